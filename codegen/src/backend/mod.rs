@@ -1,0 +1,1 @@
+//! Target machine, optimisation pipeline and emission.

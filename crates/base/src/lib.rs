@@ -1,0 +1,11 @@
+//! Sources, spans, names and diagnostics: what every phase shares.
+
+mod diagnostic;
+mod files;
+mod names;
+mod source;
+
+pub use diagnostic::{Diagnostic, Label, Severity};
+pub use files::Files;
+pub use names::{Names, Symbol};
+pub use source::{Expansion, ExpansionId, Location, SourceFile, Sources, Span};

@@ -1,0 +1,1 @@
+//! Finds and links LLVM, and wraps what inkwell lacks.

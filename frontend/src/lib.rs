@@ -1,0 +1,8 @@
+//! Text to syntax tree: lexer, preprocessor and parser.
+
+pub mod ast;
+mod parse;
+pub mod preprocess;
+pub mod token;
+
+pub use parse::{Lazy, Member, NamespaceId, Unit};
