@@ -1,1 +1,5 @@
 //! Finds and links LLVM, and wraps what inkwell lacks.
+
+#![allow(unsafe_code)]
+
+pub mod ir;
