@@ -8,8 +8,10 @@ mod constant;
 pub mod gpu;
 mod program;
 mod types;
+mod walk;
 
 pub use body::*;
 pub use constant::*;
 pub use program::*;
 pub use types::*;
+pub use walk::Node;
