@@ -1,10 +1,37 @@
-//! GPUs, as rows.
+//! GPUs, as rows, and the choices that change the code for one.
+
+mod table;
+
+pub use table::GPUS;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Gpu {
     pub name: &'static str,
+    /// Major version times 1000, plus minor times 100, plus stepping: what AMD's device libraries test.
+    pub isa_version: u32,
     /// Bytes of `__shared__` memory that one block may use.
     pub shared_memory: u64,
+    /// The default comes first.
+    pub wave_sizes: &'static [u32],
+    pub xnack: bool,
+    pub sramecc: bool,
+    /// A block may span the two compute units of a work-group processor, and does by default.
+    pub work_group_processor: bool,
+    /// Single-precision fused multiply-add and denormals run at full rate. Otherwise denormals are flushed by default.
+    pub fast_fma: bool,
+    /// Groups of clang's feature names, separated by spaces.
+    features: &'static [&'static str],
+}
+
+impl Gpu {
+    /// A generic target stands for a family of GPUs, which code objects can say from version 6 on.
+    pub fn oldest_code_object_version(&self) -> u32 {
+        if self.name.ends_with("-generic") { 6 } else { 4 }
+    }
+
+    fn features(&self) -> impl Iterator<Item = &'static str> {
+        self.features.iter().flat_map(|group| group.split_ascii_whitespace())
+    }
 }
 
 /// A GPU with the choices that change its code.
@@ -15,27 +42,110 @@ pub struct Target {
     /// `None` is "any".
     pub xnack: Option<bool>,
     pub sramecc: Option<bool>,
+    /// Whether a block is kept to one compute unit. `None` is the GPU's default.
+    pub cu_mode: Option<bool>,
     pub code_object_version: u32,
 }
 
 impl Target {
-    /// Reads a target ID such as `gfx90a:xnack+`, with the GPU's default wave size and code object v5.
+    /// Reads a target ID such as `gfx90a:xnack+`, with the GPU's default wave size and code object v5 (v6 if generic).
     pub fn parse(id: &str) -> Result<Target, String> {
-        todo!()
+        let mut parts = id.split(':');
+        let name = parts.next().unwrap_or_default();
+        let gpu = GPUS.iter().find(|gpu| gpu.name == name).ok_or_else(|| {
+            let known: Vec<_> = GPUS.iter().map(|gpu| gpu.name).collect();
+            format!("unknown GPU '{name}'; the supported GPUs are {}", known.join(", "))
+        })?;
+        let mut target = Target {
+            gpu,
+            wave_size: gpu.wave_sizes[0],
+            xnack: None,
+            sramecc: None,
+            cu_mode: None,
+            code_object_version: gpu.oldest_code_object_version().max(5),
+        };
+        for part in parts {
+            let (feature, setting) = match (part.strip_suffix('+'), part.strip_suffix('-')) {
+                (Some(feature @ "xnack"), _) | (_, Some(feature @ "xnack")) => (feature, target.xnack),
+                (Some(feature @ "sramecc"), _) | (_, Some(feature @ "sramecc")) => (feature, target.sramecc),
+                _ => return Err(format!("'{part}' in '{id}' is not one of xnack+, xnack-, sramecc+ and sramecc-")),
+            };
+            if setting.is_some() {
+                return Err(format!("'{id}' sets {feature} twice"));
+            }
+            target.set_feature(feature, part.ends_with('+'))?;
+        }
+        Ok(target)
+    }
+
+    /// Makes one of the choices that the GPU offers, by clang's feature name.
+    pub fn set_feature(&mut self, feature: &str, on: bool) -> Result<(), String> {
+        let gpu = self.gpu;
+        let wave_size = if (feature == "wavefrontsize64") == on { 64 } else { 32 };
+        match feature {
+            "xnack" if gpu.xnack => self.xnack = Some(on),
+            "sramecc" if gpu.sramecc => self.sramecc = Some(on),
+            "cumode" if on || gpu.work_group_processor => self.cu_mode = Some(on),
+            "wavefrontsize32" | "wavefrontsize64" if gpu.wave_sizes.contains(&wave_size) => self.wave_size = wave_size,
+            _ if on && self.has_feature(feature) => {}
+            _ => {
+                return Err(format!("'{feature}' cannot be turned {} for {}", if on { "on" } else { "off" }, gpu.name));
+            }
+        }
+        Ok(())
+    }
+
+    /// The target ID in its canonical form.
+    pub fn id(&self) -> String {
+        let settings = self.id_settings().map(|(feature, on)| format!(":{feature}{}", sign(on)));
+        self.gpu.name.to_owned() + &settings.collect::<String>()
     }
 
     /// By clang's feature names, `wavefrontsize32` and `wavefrontsize64` included.
     pub fn has_feature(&self, feature: &str) -> bool {
-        todo!()
+        self.features().any(|known| known == (feature, true))
     }
 
     /// The value of the `target-features` function attribute.
     pub fn feature_string(&self) -> String {
-        todo!()
+        let mut features: Vec<_> = self.features().map(|(feature, on)| format!("{}{feature}", sign(on))).collect();
+        features.sort_unstable();
+        features.join(",")
     }
 
     /// The predefined macros that depend on the GPU, as name and value.
     pub fn macros(&self) -> Vec<(String, String)> {
-        todo!()
+        let gpu = self.gpu;
+        let identifier = gpu.name.replace('-', "_");
+        let flag = |on: bool| u8::from(on).to_string();
+        let mut macros = vec![
+            (format!("__{identifier}__"), flag(true)),
+            (format!("__GFX{}__", gpu.isa_version / 1000), flag(true)),
+            ("__amdgcn_processor__".to_owned(), format!("\"{identifier}\"")),
+            ("__amdgcn_target_id__".to_owned(), format!("\"{}\"", self.id())),
+            ("__AMDGCN_CUMODE__".to_owned(), flag(self.cu_mode.unwrap_or(!gpu.work_group_processor))),
+            // clang 22 no longer has these two, but programs written for ROCm 6 test them in `#if`.
+            ("__AMDGCN_WAVEFRONT_SIZE".to_owned(), self.wave_size.to_string()),
+            ("__AMDGCN_WAVEFRONT_SIZE__".to_owned(), self.wave_size.to_string()),
+        ];
+        let always = ["__AMDGCN__", "__AMDGPU__", "__HAS_FMAF__", "__HAS_FP64__", "__HAS_LDEXPF__", "FP_FAST_FMA"];
+        let defined = always.into_iter().chain(gpu.fast_fma.then_some("FP_FAST_FMAF"));
+        macros.extend(defined.map(|name| (name.to_owned(), flag(true))));
+        macros.extend(self.id_settings().map(|(feature, on)| (format!("__amdgcn_feature_{feature}__"), flag(on))));
+        macros
     }
+
+    fn id_settings(&self) -> impl Iterator<Item = (&'static str, bool)> {
+        [("sramecc", self.sramecc), ("xnack", self.xnack)].into_iter().filter_map(|(name, on)| Some((name, on?)))
+    }
+
+    fn features(&self) -> impl Iterator<Item = (&'static str, bool)> {
+        let wave = if self.wave_size == 64 { "wavefrontsize64" } else { "wavefrontsize32" };
+        let fixed = self.gpu.features().chain([wave]).map(|feature| (feature, true));
+        fixed.chain(self.id_settings()).chain(self.cu_mode.map(|on| ("cumode", on)))
+    }
+}
+
+fn sign(on: bool) -> char {
+    if on { '+' } else { '-' }
 }
