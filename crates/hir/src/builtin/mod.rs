@@ -1,10 +1,29 @@
 //! The compiler's builtin functions, as rows.
 
+pub mod amdgpu;
+pub mod atomic;
+pub mod generic;
+mod literal;
+mod operands;
+mod table;
+#[cfg(test)]
+mod tests;
+
+pub use literal::{integer_argument, nan_bits, string_argument};
+
 use crate::gpu::Target;
 use crate::{Constant, Program, Ty};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Builtin(u16);
+/// An index into the generic rows, or [`AMDGPU`] plus the offset of a row of the AMDGPU table.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Builtin(u32);
+
+const AMDGPU: u32 = 1 << 31;
+
+pub enum Row {
+    Generic(&'static generic::Row),
+    Amdgpu(amdgpu::Row),
+}
 
 /// The types of one call. There is a parameter for every argument.
 pub struct BuiltinSignature {
@@ -20,25 +39,80 @@ pub struct BuiltinParam {
 
 impl Builtin {
     pub fn named(name: &str) -> Option<Builtin> {
-        todo!()
+        if name.starts_with(amdgpu::PREFIX) {
+            amdgpu::find(name).map(|offset| Builtin(AMDGPU | offset as u32))
+        } else if table::PREFIXES.iter().any(|prefix| name.starts_with(prefix)) {
+            table::rows().position(|row| row.name == name).map(|index| Builtin(index as u32))
+        } else {
+            None
+        }
+    }
+
+    pub fn row(self) -> Row {
+        match self.0.checked_sub(AMDGPU) {
+            Some(offset) => Row::Amdgpu(amdgpu::Row::at(offset as usize)),
+            None => Row::Generic(table::rows().nth(self.0 as usize).expect("`named` found this row")),
+        }
     }
 
     pub fn name(self) -> &'static str {
-        todo!()
+        match self.row() {
+            Row::Generic(row) => row.name,
+            Row::Amdgpu(row) => row.name,
+        }
     }
 
     /// `args` are the argument types after arrays decay and qualifiers drop. The error is a message for the user.
     pub fn signature(self, program: &mut Program, args: &[Ty]) -> Result<BuiltinSignature, String> {
-        todo!()
+        let signature = match self.row() {
+            Row::Generic(row) => row.signature(program, args),
+            Row::Amdgpu(row) => row.signature(program, args),
+        };
+        let signature = signature.map_err(|fault| self.message(&fault))?;
+        let (expected, given) = (signature.params.len(), args.len());
+        if expected != given {
+            let plural = if expected == 1 { "" } else { "s" };
+            return Err(self.message(&format!("takes {expected} argument{plural}, but the call has {given}")));
+        }
+        Ok(signature)
     }
 
     /// Whether the GPU has this builtin and accepts its constant arguments (`None` for the others).
     pub fn validate(self, program: &Program, target: &Target, args: &[Option<&Constant>]) -> Result<(), String> {
-        todo!()
+        let verdict = match self.row() {
+            Row::Generic(row) => row.validate(program, args),
+            Row::Amdgpu(row) => row.validate(program, target, args),
+        };
+        verdict.map_err(|fault| self.message(&fault))
     }
 
     /// The answer to `__has_builtin`.
     pub fn is_available(self, target: &Target) -> bool {
-        todo!()
+        match self.row() {
+            Row::Generic(_) => true,
+            Row::Amdgpu(row) => row.is_available(target),
+        }
+    }
+
+    /// The rows word a fault as what follows the builtin's name.
+    fn message(self, fault: &str) -> String {
+        format!("`{}` {fault}", self.name())
+    }
+}
+
+impl std::fmt::Debug for Builtin {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(self.name())
+    }
+}
+
+impl BuiltinSignature {
+    fn new(result: Ty, params: &[Ty]) -> Self {
+        BuiltinSignature { result, params: params.iter().map(|&ty| BuiltinParam { ty, constant: false }).collect() }
+    }
+
+    fn with_constants(mut self, ty: Ty, count: usize) -> Self {
+        self.params.extend((0..count).map(|_| BuiltinParam { ty, constant: true }));
+        self
     }
 }
