@@ -1,0 +1,43 @@
+// Platform macros and function qualifiers.
+#pragma once
+#include <rhipcc/base.h>
+
+#ifndef __HIP_PLATFORM_AMD__
+#define __HIP_PLATFORM_AMD__
+#endif
+#define __HIP_CLANG_ONLY__ 1
+#define HIP_PUBLIC_API __attribute__((visibility("default")))
+
+#define __forceinline__ inline __attribute__((always_inline))
+#define __align__(bytes) __attribute__((aligned(bytes)))
+
+#define __RHIP_THIRD(first, second, third, ...) third
+#define __RHIP_BOUNDS_1(threads) __attribute__((amdgpu_flat_work_group_size(1, threads)))
+#define __RHIP_BOUNDS_2(threads, waves) \
+  __attribute__((amdgpu_flat_work_group_size(1, threads), amdgpu_waves_per_eu(waves)))
+#define __launch_bounds__(...) __RHIP_THIRD(__VA_ARGS__, __RHIP_BOUNDS_2, __RHIP_BOUNDS_1, )(__VA_ARGS__)
+
+// The library's own run-time checks, which stop the kernel without a message.
+#ifdef NDEBUG
+#define __hip_assert(condition)
+#else
+#define __hip_assert(condition) do { if (!(condition)) __builtin_trap(); } while (0)
+#endif
+
+#define __HIP_ARCH_HAS_GLOBAL_INT32_ATOMICS__ (1)
+#define __HIP_ARCH_HAS_GLOBAL_FLOAT_ATOMIC_EXCH__ (1)
+#define __HIP_ARCH_HAS_SHARED_INT32_ATOMICS__ (1)
+#define __HIP_ARCH_HAS_SHARED_FLOAT_ATOMIC_EXCH__ (1)
+#define __HIP_ARCH_HAS_FLOAT_ATOMIC_ADD__ (1)
+#define __HIP_ARCH_HAS_GLOBAL_INT64_ATOMICS__ (1)
+#define __HIP_ARCH_HAS_SHARED_INT64_ATOMICS__ (1)
+#define __HIP_ARCH_HAS_DOUBLES__ (1)
+#define __HIP_ARCH_HAS_WARP_VOTE__ (1)
+#define __HIP_ARCH_HAS_WARP_BALLOT__ (1)
+#define __HIP_ARCH_HAS_WARP_SHUFFLE__ (1)
+#define __HIP_ARCH_HAS_THREAD_FENCE_SYSTEM__ (1)
+#define __HIP_ARCH_HAS_3DGRID__ (1)
+#define __HIP_ARCH_HAS_WARP_FUNNEL_SHIFT__ (0)
+#define __HIP_ARCH_HAS_SYNC_THREAD_EXT__ (0)
+#define __HIP_ARCH_HAS_SURFACE_FUNCS__ (0)
+#define __HIP_ARCH_HAS_DYNAMIC_PARALLEL__ (0)

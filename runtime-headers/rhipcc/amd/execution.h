@@ -1,0 +1,82 @@
+// Where a thread is in its grid; barriers, fences and clocks.
+#pragma once
+#include <hip/hip_runtime_api.h>
+#include <rhipcc/amd/libraries.h>
+
+#define __RHIP_THREAD_INDEX(axis, number) __builtin_amdgcn_workitem_id_##axis()
+#define __RHIP_BLOCK_INDEX(axis, number) __builtin_amdgcn_workgroup_id_##axis()
+#if defined(__RHIPCC_CODE_OBJECT_VERSION__) && __RHIPCC_CODE_OBJECT_VERSION__ < 5
+#define __RHIP_BLOCK_SIZE(axis, number) __ockl_get_local_size(number)
+#define __RHIP_GRID_SIZE(axis, number) __ockl_get_num_groups(number)
+#else
+// From version 5 the hidden kernel arguments begin with three 32-bit block counts, then three
+// 16-bit block sizes. A HIP launch has no partial blocks.
+#define __RHIP_HIDDEN_ARGUMENTS(T) ((const __RHIP_CONSTANT_SPACE T *)__builtin_amdgcn_implicitarg_ptr())
+#define __RHIP_BLOCK_SIZE(axis, number) __RHIP_HIDDEN_ARGUMENTS(unsigned short)[6 + number]
+#define __RHIP_GRID_SIZE(axis, number) __RHIP_HIDDEN_ARGUMENTS(unsigned)[number]
+#endif
+
+#define __RHIP_AXIS(read, axis, number)                                              \
+  static __RHIP_DEVICE_MEMBER unsigned __get_##axis() { return read(axis, number); } \
+  __declspec(property(get = __get_##axis)) unsigned axis
+#define __RHIP_COORDINATES(Type, variable, read)                                                 \
+  struct Type {                                                                                  \
+    __RHIP_AXIS(read, x, 0);                                                                     \
+    __RHIP_AXIS(read, y, 1);                                                                     \
+    __RHIP_AXIS(read, z, 2);                                                                     \
+    __RHIP_DEVICE_MEMBER operator dim3() const { return dim3(__get_x(), __get_y(), __get_z()); } \
+  };                                                                                             \
+  extern const __attribute__((device, weak)) Type variable
+__RHIP_COORDINATES(__hip_builtin_threadIdx_t, threadIdx, __RHIP_THREAD_INDEX);
+__RHIP_COORDINATES(__hip_builtin_blockIdx_t, blockIdx, __RHIP_BLOCK_INDEX);
+__RHIP_COORDINATES(__hip_builtin_blockDim_t, blockDim, __RHIP_BLOCK_SIZE);
+__RHIP_COORDINATES(__hip_builtin_gridDim_t, gridDim, __RHIP_GRID_SIZE);
+
+__RHIP_DEVICE void __syncthreads() {
+  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
+  __builtin_amdgcn_s_barrier();
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
+}
+__RHIP_DEVICE int __syncthreads_count(int predicate) { return __ockl_wgred_add_i32(predicate != 0); }
+__RHIP_DEVICE int __syncthreads_and(int predicate) { return __ockl_wgred_and_i32(predicate != 0); }
+__RHIP_DEVICE int __syncthreads_or(int predicate) { return __ockl_wgred_or_i32(predicate != 0); }
+__RHIP_DEVICE void __named_sync() { __builtin_amdgcn_s_barrier(); }
+
+__RHIP_DEVICE void __threadfence_block() { __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "workgroup"); }
+__RHIP_DEVICE void __threadfence() { __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent"); }
+__RHIP_DEVICE void __threadfence_system() { __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, ""); }
+
+#if defined(__GFX8__) || defined(__GFX9__) || defined(__GFX10__)
+#define __RHIP_CYCLES __builtin_amdgcn_s_memtime
+#else
+#define __RHIP_CYCLES __builtin_readcyclecounter
+#endif
+__RHIP_DEVICE long long clock() { return __RHIP_CYCLES(); }
+__RHIP_DEVICE long long clock64() { return __RHIP_CYCLES(); }
+__RHIP_DEVICE long long __clock() { return __RHIP_CYCLES(); }
+__RHIP_DEVICE long long __clock64() { return __RHIP_CYCLES(); }
+__RHIP_DEVICE long long wall_clock64() { return __ockl_steadyctr_u64(); }
+
+#define __RHIP_HARDWARE_FIELD(id, offset, width) __builtin_amdgcn_s_getreg((width - 1) << 11 | offset << 6 | id)
+// A number that is unique to the compute unit (or, on RDNA, the work-group processor).
+#if defined(__GFX10__) || defined(__GFX11__) || defined(__GFX12__)
+__RHIP_DEVICE unsigned __smid() {
+#ifdef __GFX10__
+  unsigned engine = __RHIP_HARDWARE_FIELD(23, 18, 2);
+#else
+  unsigned engine = __RHIP_HARDWARE_FIELD(23, 18, 3);
+#endif
+  unsigned processor = __RHIP_HARDWARE_FIELD(23, 10, 4);
+  return (engine << 1 | __RHIP_HARDWARE_FIELD(23, 16, 1)) << 4 | processor;
+}
+#elif defined(__gfx942__) || defined(__gfx950__)
+__RHIP_DEVICE unsigned __smid() {
+  unsigned engine = __RHIP_HARDWARE_FIELD(4, 13, 2);
+  unsigned chiplet = __RHIP_HARDWARE_FIELD(20, 0, 4);
+  return (chiplet << 2 | engine) << 4 | __RHIP_HARDWARE_FIELD(4, 8, 4);
+}
+#elif defined(__gfx908__) || defined(__gfx90a__)
+__RHIP_DEVICE unsigned __smid() { return (__RHIP_HARDWARE_FIELD(4, 13, 3) << 4) + __RHIP_HARDWARE_FIELD(4, 8, 4); }
+#else
+__RHIP_DEVICE unsigned __smid() { return (__RHIP_HARDWARE_FIELD(4, 13, 2) << 4) + __RHIP_HARDWARE_FIELD(4, 8, 4); }
+#endif

@@ -1,0 +1,20 @@
+// What every HIP file sees before its first line, as under clang.
+#pragma once
+#include <rhipcc/base.h>
+#include <hip/hip_version.h>
+#include <limits.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+#include <errno.h>
+#include <algorithm>
+#include <cmath>
+#include <complex>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <limits>
+#include <new>
+#include <string>
+#include <rhipcc/min_max.h>
