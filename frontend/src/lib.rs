@@ -1,6 +1,8 @@
 //! Text to syntax tree: lexer, preprocessor and parser.
 
 pub mod ast;
+mod lex;
+pub mod library;
 mod parse;
 pub mod preprocess;
 pub mod token;

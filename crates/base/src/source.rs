@@ -49,8 +49,9 @@ impl SourceFile {
     /// Offsets within this file.
     pub fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
-            let breaks = self.text.iter().zip(1..).filter(|&(&byte, _)| byte == b'\n');
-            std::iter::once(0).chain(breaks.map(|(_, next)| next)).collect()
+            let breaks = memchr::memchr2_iter(b'\n', b'\r', &self.text);
+            let breaks = breaks.filter(|&at| !self.text[at..].starts_with(b"\r\n"));
+            std::iter::once(0).chain(breaks.map(|at| at as u32 + 1)).collect()
         })
     }
 }

@@ -1,0 +1,149 @@
+//! Options and files to tokens: what is read before and after the user's file, and where headers are found.
+
+use std::path::{Path, PathBuf};
+
+use base::{Diagnostic, Files, Names, Sources};
+use frontend::library::Index;
+use frontend::preprocess::{Config, Input};
+use hir::builtin::Builtin;
+use hir::gpu::Target;
+
+pub use frontend::preprocess::Preprocessed;
+
+/// `runtime-headers/` and the fixed predefined macros, from the build script.
+static INDEX: Index = include!(concat!(env!("OUT_DIR"), "/index.rs"));
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SourceOptions {
+    pub target: Target,
+    /// 11, 14, 17, 20 or 23.
+    pub standard: u32,
+    /// `-std=gnu++17` and the like.
+    pub gnu_mode: bool,
+    pub opt_level: u8,
+    pub fast_math: bool,
+    pub finite_math: bool,
+    pub unsafe_fp_atomics: bool,
+    pub approx_transcendentals: bool,
+    pub relocatable: bool,
+    /// Whether `rhipcc/prelude.h` is included first.
+    pub prelude: bool,
+    pub macros: Vec<MacroFlag>,
+    pub quote_dirs: Vec<PathBuf>,
+    pub include_dirs: Vec<PathBuf>,
+    pub system_dirs: Vec<PathBuf>,
+    pub forced_includes: Vec<PathBuf>,
+    /// More headers that count as empty.
+    pub host_headers: Vec<String>,
+    /// Text that is read after the main file.
+    pub trailer: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum MacroFlag {
+    /// What follows `-D`: `NAME`, `NAME=VALUE` or `NAME(a)=VALUE`.
+    Define(String),
+    Undefine(String),
+}
+
+pub fn preprocess<'a>(
+    main: &Path,
+    text: Vec<u8>,
+    options: &'a SourceOptions,
+    files: &'a dyn Files,
+    names: &'a Names,
+    sources: &'a Sources,
+) -> Preprocessed<'a> {
+    frontend::preprocess::preprocess(inputs(main, text, options), config(options), files, names, sources)
+}
+
+/// The output of `-E`, or of `-dM` if `macros_only` is set.
+#[expect(clippy::too_many_arguments, reason = "it takes what `preprocess` takes, and two flags")]
+pub fn print_preprocessed<'a>(
+    main: &Path,
+    text: Vec<u8>,
+    options: &'a SourceOptions,
+    files: &'a dyn Files,
+    names: &'a Names,
+    sources: &'a Sources,
+    line_markers: bool,
+    macros_only: bool,
+) -> (Vec<u8>, Vec<Diagnostic>) {
+    let (inputs, config) = (inputs(main, text, options), config(options));
+    let (text, diagnostics) = if macros_only {
+        frontend::preprocess::print_macros(inputs, config, files, names, sources)
+    } else {
+        frontend::preprocess::print_tokens(inputs, config, files, names, sources, line_markers)
+    };
+    (text.into_bytes(), diagnostics)
+}
+
+fn config(options: &SourceOptions) -> Config<'_> {
+    Config {
+        index: INDEX,
+        quote_dirs: &options.quote_dirs,
+        include_dirs: options.include_dirs.iter().chain(&options.system_dirs).map(PathBuf::as_path).collect(),
+        host_headers: &options.host_headers,
+        has_builtin: Box::new(|name| {
+            sema::has_builtin(name) || Builtin::named(name).is_some_and(|builtin| builtin.is_available(&options.target))
+        }),
+    }
+}
+
+fn inputs<'a>(main: &'a Path, text: Vec<u8>, options: &'a SourceOptions) -> Vec<Input<'a>> {
+    let mut inputs = vec![Input::Predefined(option_macros(options)), Input::BuiltIn("<built-in>")];
+    // Each flag is a text of its own, so that an open comment or a final backslash cannot swallow the next.
+    inputs.extend(options.macros.iter().map(|flag| Input::Text("<command line>", directive(flag))));
+    inputs.extend(options.prelude.then_some(Input::BuiltIn("rhipcc/prelude.h")));
+    inputs.extend(options.forced_includes.iter().map(|path| Input::Include(path)));
+    inputs.push(Input::Main(main, text));
+    inputs.extend((!options.trailer.is_empty()).then(|| Input::Text("<--instantiate>", options.trailer.clone())));
+    inputs
+}
+
+/// As in clang, a value ends at its first line break.
+fn directive(flag: &MacroFlag) -> String {
+    let line = match flag {
+        MacroFlag::Define(definition) => {
+            let (name, value) = definition.split_once('=').unwrap_or((definition, "1"));
+            format!("#define {name} {value}")
+        }
+        MacroFlag::Undefine(name) => format!("#undef {name}"),
+    };
+    line.split(['\n', '\r']).take(1).collect()
+}
+
+/// The predefined macros that depend on options.
+fn option_macros(options: &SourceOptions) -> String {
+    let standard = match options.standard {
+        11 => "201103L",
+        14 => "201402L",
+        17 => "201703L",
+        20 => "202002L",
+        _ => "202302L",
+    };
+    let finite_math = options.finite_math || options.fast_math;
+    let code_object_version = options.target.code_object_version.to_string();
+    let chosen = [
+        (true, "__cplusplus", standard),
+        (true, "__RHIPCC_CODE_OBJECT_VERSION__", &code_object_version),
+        (true, "__FINITE_MATH_ONLY__", if finite_math { "1" } else { "0" }),
+        (options.fast_math, "__FAST_MATH__", "1"),
+        (options.fast_math || options.approx_transcendentals, "__CLANG_GPU_APPROX_TRANSCENDENTALS__", "1"),
+        (options.unsafe_fp_atomics, "__AMDGCN_UNSAFE_FP_ATOMICS__", "1"),
+        (options.relocatable, "__CLANG_RDC__", "1"),
+        (options.opt_level > 0, "__OPTIMIZE__", "1"),
+        (options.opt_level == 0, "__NO_INLINE__", "1"),
+        (!options.gnu_mode, "__STRICT_ANSI__", "1"),
+        (options.gnu_mode, "linux", "1"),
+        (options.gnu_mode, "unix", "1"),
+        (options.gnu_mode, "__GLIBCXX_TYPE_INT_N_0", "__int128"),
+        (options.gnu_mode, "__GLIBCXX_BITSIZE_INT_N_0", "128"),
+        (!options.target.has_feature("image-insts"), "__HIP_NO_IMAGE_SUPPORT", "1"),
+        (!options.target.has_feature("image-insts"), "__HIP_NO_IMAGE_SUPPORT__", "1"),
+    ];
+    let of_gpu = options.target.macros();
+    let chosen = chosen.into_iter().filter(|&(defined, ..)| defined).map(|(_, name, value)| (name, value));
+    let all = chosen.chain(of_gpu.iter().map(|(name, value)| (name.as_str(), value.as_str())));
+    all.flat_map(|(name, value)| ["#define ", name, " ", value, "\n"]).collect()
+}
