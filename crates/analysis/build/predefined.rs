@@ -176,7 +176,7 @@ impl Header {
             let widest = Integer { bits: 64, signed };
             self.literal(&format!("{sign}INTMAX"), widest);
             self.define(&format!("__{sign}INTMAX_WIDTH__"), 64);
-            for name in [&format!("{sign}INTPTR"), if signed { "PTRDIFF" } else { "SIZE" }] {
+            for name in [format!("{sign}INTPTR").as_str(), if signed { "PTRDIFF" } else { "SIZE" }] {
                 self.typedef(name, widest);
                 self.define(&format!("__{name}_WIDTH__"), 64);
             }

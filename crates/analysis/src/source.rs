@@ -124,6 +124,7 @@ fn option_macros(options: &SourceOptions) -> String {
     };
     let finite_math = options.finite_math || options.fast_math;
     let code_object_version = options.target.code_object_version.to_string();
+    let no_images = ["gfx940-insts", "gfx1250-insts"].iter().any(|feature| options.target.has_feature(feature));
     let chosen = [
         (true, "__cplusplus", standard),
         (true, "__RHIPCC_CODE_OBJECT_VERSION__", &code_object_version),
@@ -139,8 +140,8 @@ fn option_macros(options: &SourceOptions) -> String {
         (options.gnu_mode, "unix", "1"),
         (options.gnu_mode, "__GLIBCXX_TYPE_INT_N_0", "__int128"),
         (options.gnu_mode, "__GLIBCXX_BITSIZE_INT_N_0", "128"),
-        (!options.target.has_feature("image-insts"), "__HIP_NO_IMAGE_SUPPORT", "1"),
-        (!options.target.has_feature("image-insts"), "__HIP_NO_IMAGE_SUPPORT__", "1"),
+        (no_images, "__HIP_NO_IMAGE_SUPPORT", "1"),
+        (no_images, "__HIP_NO_IMAGE_SUPPORT__", "1"),
     ];
     let of_gpu = options.target.macros();
     let chosen = chosen.into_iter().filter(|&(defined, ..)| defined).map(|(_, name, value)| (name, value));
