@@ -1,1 +1,108 @@
-//! Target machine, optimisation pipeline and emission.
+//! Target machine, optimisation pipeline and emission, each set up as clang sets it up.
+
+mod internalize;
+
+use std::sync::Once;
+
+use hir::gpu::Target;
+use inkwell::OptimizationLevel;
+use inkwell::attributes::{Attribute, AttributeLoc};
+use inkwell::module::Module;
+use inkwell::passes::PassBuilderOptions;
+use inkwell::targets::{self, CodeModel, FileType, InitializationConfig, RelocMode, TargetMachine, TargetTriple};
+
+pub use internalize::internalize;
+
+pub const TRIPLE: &str = "amdgcn-amd-amdhsa";
+
+#[derive(Clone, Copy, Debug)]
+pub struct Pipeline {
+    /// 0 to 3.
+    pub opt_level: u8,
+    /// 1 for `-Os` and 2 for `-Oz`, where `opt_level` is 2.
+    pub size_level: u8,
+    pub unroll_loops: bool,
+    pub vectorize_loops: bool,
+    pub vectorize_slp: bool,
+}
+
+pub struct Backend {
+    machine: TargetMachine,
+    pipeline: Pipeline,
+}
+
+/// Registers the AMDGPU back end, once. Its `-mllvm` options can be set after this.
+pub fn initialize() {
+    static INITIALIZE: Once = Once::new();
+    INITIALIZE.call_once(|| targets::Target::initialize_amd_gpu(&InitializationConfig::default()));
+}
+
+impl Backend {
+    pub fn new(target: &Target, pipeline: Pipeline) -> Self {
+        initialize();
+        let level = match pipeline.opt_level {
+            0 => OptimizationLevel::None,
+            1 => OptimizationLevel::Less,
+            2 => OptimizationLevel::Default,
+            _ => OptimizationLevel::Aggressive,
+        };
+        let (triple, features) = (TargetTriple::create(TRIPLE), target.feature_string());
+        let machine = targets::Target::from_triple(&triple)
+            .expect("the AMDGPU back end is linked in")
+            .create_target_machine(&triple, target.gpu.name, &features, level, RelocMode::PIC, CodeModel::Default)
+            .expect("the AMDGPU back end has a target machine");
+        Backend { machine, pipeline }
+    }
+
+    /// Gives `module` the target's triple and data layout.
+    pub fn adopt(&self, module: &Module<'_>) {
+        module.set_triple(&self.machine.get_triple());
+        module.set_data_layout(&self.machine.get_target_data().get_data_layout());
+    }
+
+    pub fn optimize(&self, module: &Module<'_>) -> Result<(), String> {
+        let Pipeline { opt_level, size_level, unroll_loops, vectorize_loops, vectorize_slp } = self.pipeline;
+        let options = PassBuilderOptions::create();
+        options.set_loop_unrolling(unroll_loops);
+        options.set_loop_interleaving(unroll_loops);
+        options.set_loop_vectorization(vectorize_loops);
+        options.set_loop_slp_vectorization(vectorize_slp);
+        let passes = match (opt_level, size_level) {
+            (0, _) => "default<O0>".to_owned(),
+            // Dropping dead functions first spares simplifying them.
+            (_, 0) => format!("globaldce,default<O{opt_level}>"),
+            _ => {
+                ask_for_size(module, &["optsize", "minsize"][..size_level.into()]);
+                format!("globaldce,default<O{}>", if size_level == 1 { 's' } else { 'z' })
+            }
+        };
+        module.run_passes(&passes, &self.machine, options).map_err(|error| error.to_string())
+    }
+
+    pub fn assembly(&self, module: &Module<'_>) -> Result<Vec<u8>, String> {
+        self.machine.set_asm_verbosity(true);
+        self.emit(module, FileType::Assembly)
+    }
+
+    /// A relocatable ELF file.
+    pub fn object(&self, module: &Module<'_>) -> Result<Vec<u8>, String> {
+        self.emit(module, FileType::Object)
+    }
+
+    fn emit(&self, module: &Module<'_>, kind: FileType) -> Result<Vec<u8>, String> {
+        let buffer = self.machine.write_to_memory_buffer(module, kind).map_err(|error| error.to_string())?;
+        Ok(buffer.as_slice().to_vec())
+    }
+}
+
+fn ask_for_size(module: &Module<'_>, attributes: &[&str]) {
+    let opt_none = Attribute::get_named_enum_kind_id("optnone");
+    for function in module.get_functions().filter(|function| !function.as_global_value().is_declaration()) {
+        if function.get_enum_attribute(AttributeLoc::Function, opt_none).is_none() {
+            for name in attributes {
+                let attribute = module.get_context().create_enum_attribute(Attribute::get_named_enum_kind_id(name), 0);
+                function.add_attribute(AttributeLoc::Function, attribute);
+            }
+        }
+    }
+}

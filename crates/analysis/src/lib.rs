@@ -1,1 +1,89 @@
 //! Flags and files to checked HIR, without LLVM.
+
+pub mod options;
+pub mod source;
+
+use std::path::Path;
+
+use base::{Diagnostic, Files, Names, Sources};
+use bumpalo::Bump;
+use frontend::Unit;
+use hir::gpu::Target;
+
+use crate::options::{Action, Options};
+
+/// What the spans and symbols of one translation unit refer to.
+#[derive(Default)]
+pub struct Origin {
+    pub names: Names,
+    pub sources: Sources,
+}
+
+pub struct Analysis {
+    pub origin: Origin,
+    /// `None` if checking never began. It may be lowered only if no diagnostic is an error.
+    pub program: Option<hir::Program>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Checks the file `main`, whose contents are `text`.
+pub fn analyze(main: &Path, text: Vec<u8>, options: &Options, target: &Target, files: &dyn Files) -> Analysis {
+    let origin = Origin::default();
+    let (program, diagnostics) = check(main, text, options, target, files, &origin);
+    Analysis { origin, program, diagnostics }
+}
+
+/// Only preprocesses `main`, for `-E`.
+pub fn expand(
+    main: &Path,
+    text: Vec<u8>,
+    options: &Options,
+    target: &Target,
+    files: &dyn Files,
+) -> (Vec<u8>, Analysis) {
+    let (origin, settings) = (Origin::default(), options.source_options(target));
+    let Options { line_markers, macros_only, .. } = *options;
+    let (text, diagnostics) = source::print_preprocessed(
+        main,
+        text,
+        &settings,
+        files,
+        &origin.names,
+        &origin.sources,
+        line_markers,
+        macros_only,
+    );
+    (text, Analysis { origin, program: None, diagnostics })
+}
+
+/// A missing header or an unbalanced bracket stops the work, as all that followed would be its echo.
+fn check(
+    main: &Path,
+    text: Vec<u8>,
+    options: &Options,
+    target: &Target,
+    files: &dyn Files,
+    Origin { names, sources }: &Origin,
+) -> (Option<hir::Program>, Vec<Diagnostic>) {
+    let (settings, arena) = (options.source_options(target), Bump::new());
+    let preprocessed = source::preprocess(main, text, &settings, files, names, sources);
+    let mut diagnostics = preprocessed.diagnostics;
+    if diagnostics.iter().any(Diagnostic::is_error) {
+        return (None, diagnostics);
+    }
+    let unit = Unit::parse(&arena, names, preprocessed.tokens, preprocessed.library, options.standard);
+    diagnostics.extend(unit.diagnostics());
+    if diagnostics.iter().any(Diagnostic::is_error) {
+        return (None, diagnostics);
+    }
+    let checking = sema::Options {
+        target,
+        standard: options.standard,
+        relocatable: options.relocatable,
+        links: options.action == Action::CodeObject,
+        instantiations_given: !options.instantiations.is_empty(),
+    };
+    let (program, found) = sema::check(&unit, names, sources, &checking);
+    diagnostics.extend(found);
+    (Some(program), diagnostics)
+}

@@ -1,1 +1,95 @@
-//! One whole compilation.
+//! One whole compilation: front end, code generation, device libraries, linking and bundling.
+
+mod bundle;
+pub mod code_object;
+mod device_libraries;
+mod locate;
+mod pipeline;
+mod render;
+mod report;
+
+use std::num::NonZero;
+use std::sync::{Mutex, OnceLock};
+use std::{panic, thread};
+
+use analysis::options::{Action, Input, Options};
+use base::Files;
+
+pub use device_libraries::LICENSE as DEVICE_LIBRARY_LICENSE;
+pub use llvm::exit_now;
+
+/// Only reserved. It lets depth limits be generous, and covers LLVM's own recursion.
+const STACK_SIZE: usize = 1 << 30;
+
+/// What a compilation needs from the program around it.
+#[derive(Clone, Copy)]
+pub struct Host<'a> {
+    pub files: &'a (dyn Files + Sync),
+    /// Gets the log when LLVM gives up, which it cannot come back from.
+    pub fatal: fn(&str) -> !,
+    /// The process is about to end, so freeing memory would only cost time.
+    pub exits_next: bool,
+}
+
+/// An input and its bytes.
+pub struct Loaded<'a> {
+    pub input: &'a Input,
+    pub bytes: Vec<u8>,
+}
+
+pub struct Outcome {
+    /// `None` after an error.
+    pub output: Option<Vec<u8>>,
+    /// Rendered diagnostics.
+    pub log: String,
+}
+
+/// Applies `-mllvm` and `-Rpass`, which hold for the whole process, before anything is compiled. If LLVM refuses one, it
+/// says why on standard error and the result is `false`.
+pub fn configure_llvm(options: &Options) -> bool {
+    options.llvm_options.is_empty() || {
+        codegen::backend::initialize();
+        llvm::set_options(&options.llvm_options)
+    }
+}
+
+/// Makes one output from `inputs`, compiling for the targets in parallel.
+pub fn compile(options: &Options, inputs: &[Loaded], host: Host) -> Outcome {
+    let results: Vec<_> = options.targets.iter().map(|_| OnceLock::new()).collect();
+    let queue = Mutex::new(options.targets.iter().zip(&results));
+    let next = || queue.lock().expect("nothing panics under this lock").next();
+    let work = || {
+        while let Some((target, result)) = next() {
+            result.get_or_init(|| pipeline::run(options, target, inputs, host));
+        }
+    };
+    if let Err(error) = on_large_stacks(results.len(), work) {
+        return Outcome {
+            output: None,
+            log: format!("rhipcc: error: cannot start a thread with a 1 GiB stack: {error}\n"),
+        };
+    }
+    let (outputs, reports): (Vec<_>, Vec<_>) = results.into_iter().filter_map(OnceLock::into_inner).unzip();
+    let output = outputs.into_iter().collect::<Option<Vec<_>>>().map(|mut outputs| {
+        if options.bundle && options.action != Action::SyntaxOnly {
+            bundle::write(options.action, &options.targets, &outputs)
+        } else {
+            outputs.swap_remove(0)
+        }
+    });
+    Outcome { output, log: report::combine(options, &reports) }
+}
+
+/// Runs `work` on up to `wanted` threads. It is an error only if none starts.
+fn on_large_stacks(wanted: usize, work: impl Fn() + Sync) -> std::io::Result<()> {
+    let count = if wanted > 1 { wanted.min(thread::available_parallelism().map_or(1, NonZero::get)) } else { 1 };
+    thread::scope(|scope| {
+        let spawn = || thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, &work);
+        let first = spawn()?;
+        let others: Vec<_> = (1..count).map_while(|_| spawn().ok()).collect();
+        for worker in others.into_iter().chain([first]) {
+            worker.join().unwrap_or_else(|payload| panic::resume_unwind(payload));
+        }
+        Ok(())
+    })
+}

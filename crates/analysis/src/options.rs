@@ -1,0 +1,200 @@
+//! The command line, in clang's spelling, for every tool that compiles.
+
+mod command;
+mod draft;
+mod flags;
+mod inert;
+mod warnings;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use base::Files;
+use hir::Contract;
+use hir::gpu::Target;
+
+use crate::source::{MacroFlag, SourceOptions};
+pub use warnings::Warnings;
+
+/// What a command line asks for.
+pub enum Request {
+    Compile(Box<Options>),
+    /// The answer to `--help` and the like.
+    Print(String),
+    /// The notices of the software that the compiler contains.
+    Licenses,
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct UsageError(pub String);
+
+/// Reads the arguments that follow the program's name. `files` supplies `@FILE` arguments.
+pub fn parse(arguments: impl IntoIterator<Item = OsString>, files: &dyn Files) -> Result<Request, UsageError> {
+    command::read(arguments.into_iter().collect(), files).map_err(UsageError)
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Action {
+    Preprocess,
+    SyntaxOnly,
+    IrText,
+    Bitcode,
+    /// `-fgpu-rdc -c`: bitcode that is optimised once it has been linked.
+    Relocatable,
+    Assembly,
+    /// An ELF file that still has to be linked, as `-cc1` writes.
+    Object,
+    #[default]
+    CodeObject,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Input {
+    /// `-` is standard input.
+    pub path: PathBuf,
+    /// Textual LLVM IR. Binary inputs are known by their first bytes.
+    pub is_ir: bool,
+}
+
+/// The inputs that make one output.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Job {
+    pub inputs: Vec<Input>,
+    /// `None` is standard output.
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub jobs: Vec<Job>,
+    pub action: Action,
+    /// At least one, sorted by target ID.
+    pub targets: Vec<Target>,
+    /// Wrap the outputs for the targets in an offload bundle.
+    pub bundle: bool,
+    pub dependencies: Option<Dependencies>,
+
+    pub standard: u32,
+    pub gnu_mode: bool,
+    pub prelude: bool,
+    pub macros: Vec<MacroFlag>,
+    pub quote_dirs: Vec<PathBuf>,
+    pub include_dirs: Vec<PathBuf>,
+    pub system_dirs: Vec<PathBuf>,
+    pub forced_includes: Vec<PathBuf>,
+    pub host_headers: Vec<String>,
+    pub instantiations: Vec<String>,
+    pub line_markers: bool,
+    pub macros_only: bool,
+
+    /// 0 to 3.
+    pub opt_level: u8,
+    /// 1 for `-Os`, 2 for `-Oz`.
+    pub size_level: u8,
+    /// `None` leaves it to the optimisation level.
+    pub unroll_loops: Option<bool>,
+    pub vectorize_loops: Option<bool>,
+    pub vectorize_slp: Option<bool>,
+    pub run_passes: bool,
+    pub verify: bool,
+    pub llvm_options: Vec<String>,
+    pub device_libraries: bool,
+    /// The clang driver's view of a module: symbols are hidden, and without `relocatable` it is the whole program.
+    pub hidden_visibility: bool,
+    pub relocatable: bool,
+    pub line_tables: bool,
+    pub strict_aliasing: bool,
+    pub wrapping_overflow: bool,
+    pub max_threads_per_block: u32,
+    pub math: Math,
+    pub atomic_remote_memory: bool,
+    pub atomic_fine_grained_memory: bool,
+    pub atomic_ignore_denormal_mode: bool,
+
+    pub warnings: Warnings,
+    /// Zero is no limit.
+    pub error_limit: usize,
+}
+
+/// A rule for `make` that lists the files read.
+#[derive(Clone, Debug, Default)]
+pub struct Dependencies {
+    pub file: Option<PathBuf>,
+    /// Already quoted for `make`. If empty, the rule is for the output.
+    pub targets: Vec<String>,
+    /// Add an empty rule for each header, so that deleting one does not break the build.
+    pub phony_headers: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Math {
+    pub contract: Contract,
+    pub reassociate: bool,
+    pub reciprocals: bool,
+    pub ignore_signed_zeros: bool,
+    pub approximate_functions: bool,
+    pub no_nans: bool,
+    pub no_infinities: bool,
+    pub approximate_transcendentals: bool,
+    pub correctly_rounded_divide_sqrt: bool,
+    /// `None` leaves it to the GPU.
+    pub flush_denormals: Option<bool>,
+}
+
+impl Default for Math {
+    fn default() -> Self {
+        Math {
+            contract: Contract::Fast,
+            reassociate: false,
+            reciprocals: false,
+            ignore_signed_zeros: false,
+            approximate_functions: false,
+            no_nans: false,
+            no_infinities: false,
+            approximate_transcendentals: false,
+            correctly_rounded_divide_sqrt: true,
+            flush_denormals: None,
+        }
+    }
+}
+
+impl Math {
+    /// The four permissions are used only together.
+    pub fn is_unsafe(&self) -> bool {
+        self.reassociate && self.reciprocals && self.ignore_signed_zeros && self.approximate_functions
+    }
+
+    pub fn is_finite(&self) -> bool {
+        self.no_nans && self.no_infinities
+    }
+
+    pub fn flushes_denormals(&self, target: &Target) -> bool {
+        self.flush_denormals.unwrap_or(!target.gpu.fast_fma)
+    }
+}
+
+impl Options {
+    pub fn source_options(&self, target: &Target) -> SourceOptions {
+        let mention = |(index, name)| format!("static void __rhipcc_instantiate_{index}() {{ (void)&{name}; }}\n");
+        SourceOptions {
+            target: target.clone(),
+            standard: self.standard,
+            gnu_mode: self.gnu_mode,
+            opt_level: self.opt_level,
+            fast_math: self.math.is_unsafe() && self.math.is_finite(),
+            finite_math: self.math.is_finite(),
+            unsafe_fp_atomics: self.atomic_ignore_denormal_mode,
+            approx_transcendentals: self.math.approximate_transcendentals,
+            relocatable: self.relocatable,
+            prelude: self.prelude,
+            macros: self.macros.clone(),
+            quote_dirs: self.quote_dirs.clone(),
+            include_dirs: self.include_dirs.clone(),
+            system_dirs: self.system_dirs.clone(),
+            forced_includes: self.forced_includes.clone(),
+            host_headers: self.host_headers.clone(),
+            trailer: self.instantiations.iter().enumerate().map(mention).collect(),
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! Options while flags are still arriving, and the defaults that depend on all of them.
+
+use std::path::{Path, PathBuf};
+
+use hir::gpu::Target;
+
+use super::{Action, Dependencies, Input, Job, Options};
+
+/// clang's default.
+const DEFAULT_GPU: &str = "gfx906";
+
+/// Where a flag stops the compile. The earliest wins, whatever the order of the flags.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    Preprocess,
+    Check,
+    Assembly,
+    Object,
+    #[default]
+    Link,
+}
+
+#[derive(Default)]
+pub struct Draft {
+    pub options: Options,
+    pub licenses: bool,
+    pub cc1: bool,
+    pub device_only: bool,
+    pub bundles_by_default: bool,
+    pub bundle: Option<bool>,
+    stage: Stage,
+    pub emit_llvm: bool,
+    pub output: Option<PathBuf>,
+    inputs: Vec<Input>,
+    /// From `-x`.
+    pub inputs_are_ir: Option<bool>,
+    pub writes_dependencies: bool,
+    pub dependencies: Dependencies,
+    pub target_ids: Vec<String>,
+    pub features: Vec<String>,
+    pub wave64: bool,
+    pub cu_mode: Option<bool>,
+    pub code_object_version: Option<u32>,
+    pub opt_level: Option<u8>,
+    pub approximate_transcendentals: Option<bool>,
+    remarks: bool,
+}
+
+impl Draft {
+    pub fn new() -> Self {
+        let options = Options {
+            standard: 17,
+            gnu_mode: true,
+            prelude: true,
+            line_markers: true,
+            run_passes: true,
+            verify: cfg!(debug_assertions),
+            device_libraries: true,
+            strict_aliasing: true,
+            max_threads_per_block: 1024,
+            error_limit: 20,
+            ..Options::default()
+        };
+        Draft { options, ..Draft::default() }
+    }
+
+    pub fn stop_at(&mut self, stage: Stage) {
+        self.stage = self.stage.min(stage);
+    }
+
+    pub fn remark(&mut self, kind: &str, passes: &str) {
+        self.remarks = true;
+        self.options.llvm_options.push(format!("-pass-remarks{kind}={passes}"));
+    }
+
+    pub fn add_input(&mut self, path: PathBuf) {
+        let is_ir = self.inputs_are_ir.unwrap_or_else(|| has_extension(&path, &["ll"]));
+        self.inputs.push(Input { path, is_ir });
+    }
+
+    pub fn finish(self) -> Result<Options, String> {
+        if self.inputs.is_empty() {
+            return Err("no input files; `rhipcc --help` lists the options".to_owned());
+        }
+        if !self.device_only && !self.inputs.iter().all(is_compiled) && self.stage > Stage::Check {
+            return Err("compiling a whole program, host code included, is not supported; \
+                pass -fcuda-is-device to compile its device code alone"
+                .to_owned());
+        }
+        let (targets, action) = (self.targets()?, self.action());
+        if targets.len() > 1 && self.bundle == Some(false) && action != Action::SyntaxOnly {
+            return Err("--no-gpu-bundle-output needs a single --offload-arch".to_owned());
+        }
+        let bundle =
+            self.bundle.unwrap_or(targets.len() > 1 || (self.bundles_by_default && action == Action::CodeObject));
+        let jobs = self.jobs(action)?;
+        let mut options = Options { jobs, action, targets, bundle, ..self.options };
+        options.dependencies = self.writes_dependencies.then_some(self.dependencies);
+        options.opt_level = self.opt_level.unwrap_or(if self.cc1 { 0 } else { 3 });
+        options.line_tables |= self.remarks;
+        options.hidden_visibility = !self.cc1;
+        if let Some(on) = self.approximate_transcendentals {
+            options.math.approximate_transcendentals = on;
+        }
+        if self.cc1 {
+            (options.prelude, options.device_libraries) = (false, false);
+            options.math.flush_denormals.get_or_insert(false);
+            options.vectorize_loops.get_or_insert(false);
+            options.vectorize_slp.get_or_insert(false);
+        }
+        Ok(options)
+    }
+
+    fn action(&self) -> Action {
+        // `-fgpu-rdc -c` with several inputs and one named output can only mean linking them.
+        let links = self.stage == Stage::Link || (self.inputs.len() > 1 && self.output.is_some());
+        match self.stage {
+            Stage::Preprocess => Action::Preprocess,
+            Stage::Check => Action::SyntaxOnly,
+            Stage::Object if self.emit_llvm => Action::Bitcode,
+            _ if self.emit_llvm => Action::IrText,
+            Stage::Assembly => Action::Assembly,
+            _ if self.cc1 => Action::Object,
+            _ if self.options.relocatable && !links => Action::Relocatable,
+            _ => Action::CodeObject,
+        }
+    }
+
+    fn targets(&self) -> Result<Vec<Target>, String> {
+        let ids = self.target_ids.iter().map(String::as_str).chain(self.target_ids.is_empty().then_some(DEFAULT_GPU));
+        let mut targets = ids.map(|id| self.target(id)).collect::<Result<Vec<_>, _>>()?;
+        targets.sort_by_cached_key(Target::id);
+        targets.dedup();
+        // The runtime could not choose between "any" and a setting.
+        let shape = |target: &Target| (target.xnack.is_some(), target.sramecc.is_some());
+        match targets.windows(2).find(|pair| pair[0].gpu == pair[1].gpu && shape(&pair[0]) != shape(&pair[1])) {
+            Some(pair) => Err(format!("'{}' and '{}' must set the same features", pair[0].id(), pair[1].id())),
+            None => Ok(targets),
+        }
+    }
+
+    fn target(&self, id: &str) -> Result<Target, String> {
+        let mut target = Target::parse(id)?;
+        if self.wave64 {
+            target.set_feature("wavefrontsize64", true)?;
+        }
+        // As with clang, one `-mno-cumode` may serve several GPUs, some of which have no other mode.
+        target.cu_mode = self.cu_mode.filter(|&on| on || target.gpu.work_group_processor);
+        for feature in &self.features {
+            match feature.split_at_checked(1) {
+                Some((sign @ ("+" | "-"), name)) => target.set_feature(name, sign == "+")?,
+                _ => return Err(format!("-target-feature '{feature}' must start with + or -")),
+            }
+        }
+        target.code_object_version = self.code_object_version.unwrap_or(target.code_object_version);
+        let oldest = target.gpu.oldest_code_object_version();
+        if target.code_object_version < oldest {
+            return Err(format!("{} needs -mcode-object-version={oldest}", target.gpu.name));
+        }
+        Ok(target)
+    }
+
+    fn jobs(&self, action: Action) -> Result<Vec<Job>, String> {
+        let links = match action {
+            Action::Preprocess | Action::SyntaxOnly | Action::Relocatable => false,
+            Action::CodeObject if self.inputs.iter().all(|input| has_extension(&input.path, &["o"])) => true,
+            _ => self.options.relocatable && (self.output.is_some() || action == Action::CodeObject),
+        };
+        let groups: Vec<_> = self.inputs.chunks(if links { self.inputs.len() } else { 1 }).collect();
+        if groups.len() > 1 && self.output.is_some() && action != Action::SyntaxOnly {
+            return Err("-o names one output, but each input makes its own; pass -fgpu-rdc to link them".to_owned());
+        }
+        let jobs =
+            groups.iter().map(|inputs| Job { inputs: inputs.to_vec(), output: self.output(action, &inputs[0].path) });
+        let jobs: Vec<_> = jobs.collect();
+        let mut outputs = std::collections::HashSet::new();
+        match jobs.iter().filter_map(|job| job.output.as_ref()).find(|&output| !outputs.insert(output)) {
+            Some(output) => Err(format!("two inputs would both be compiled to '{}'", output.display())),
+            None => Ok(jobs),
+        }
+    }
+
+    fn output(&self, action: Action, input: &Path) -> Option<PathBuf> {
+        let extension = match (action, &self.output) {
+            (Action::SyntaxOnly, _) | (Action::Preprocess, None) => return None,
+            (_, Some(path)) => return Some(path.clone()).filter(|path| path.as_os_str() != "-"),
+            (Action::IrText, _) => "ll",
+            (Action::Bitcode | Action::Relocatable, _) => "bc",
+            (Action::Assembly, _) => "s",
+            (Action::Object, _) => "o",
+            (Action::CodeObject, _) => "hsaco",
+        };
+        input.file_name().filter(|&name| name != "-").map(|name| Path::new(name).with_extension(extension))
+    }
+}
+
+/// Such an input has no host code.
+fn is_compiled(input: &Input) -> bool {
+    input.is_ir || has_extension(&input.path, &["bc", "o"])
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|found| extensions.iter().any(|&extension| found == extension))
+}

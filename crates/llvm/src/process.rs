@@ -1,0 +1,85 @@
+//! What LLVM keeps for the whole process: its options, its fatal errors and its static destructors.
+
+use std::cell::Cell;
+use std::ffi::{CStr, CString, c_char, c_int, c_void};
+use std::ptr;
+use std::sync::Once;
+
+use inkwell::llvm_sys::error_handling::LLVMInstallFatalErrorHandler;
+
+#[repr(C)]
+pub(crate) struct StringRef {
+    data: *const u8,
+    length: usize,
+}
+
+unsafe extern "C" {
+    safe fn _exit(status: c_int) -> !;
+
+    #[link_name = "_ZN4llvm4errsEv"]
+    safe fn standard_error() -> *mut c_void;
+
+    /// `llvm::cl::ParseCommandLineOptions`. Its C wrapper hides the result, and so ignores a misspelt option.
+    #[link_name = "_ZN4llvm2cl23ParseCommandLineOptionsEiPKPKcNS_9StringRefEPNS_11raw_ostreamEPNS_3vfs10FileSystemES2_b"]
+    fn parse_options(
+        count: c_int,
+        arguments: *const *const c_char,
+        overview: StringRef,
+        errors: *mut c_void,
+        file_system: *mut c_void,
+        variable: *const c_char,
+        double_dash: bool,
+    ) -> bool;
+}
+
+/// Ends the process without running static destructors, which is quicker, and safe while other threads are in LLVM.
+pub fn exit_now(status: u8) -> ! {
+    _exit(status.into())
+}
+
+/// Sets `-mllvm` options for the rest of the process; call it before compiling anything. If one is wrong, LLVM says
+/// why on standard error and the result is `false`.
+pub fn set_options(options: &[String]) -> bool {
+    let words = std::iter::once("rhipcc -mllvm").chain(options.iter().map(String::as_str));
+    let Ok(words) = words.map(CString::new).collect::<Result<Vec<_>, _>>() else { return false };
+    // Some options keep a reference to their text.
+    let pointers: Vec<_> = words.leak().iter().map(|word| word.as_ptr()).collect();
+    let overview = StringRef { data: ptr::null(), length: 0 };
+    let count = pointers.len() as c_int;
+    // SAFETY: the arguments are terminated strings that are never freed; the last two pointers are optional.
+    unsafe { parse_options(count, pointers.as_ptr(), overview, standard_error(), ptr::null_mut(), ptr::null(), false) }
+}
+
+type Handler<'a> = &'a dyn Fn(&str);
+
+thread_local! {
+    /// Points at the [`Handler`] of the innermost running [`on_fatal_error`].
+    static HANDLER: Cell<*const c_void> = const { Cell::new(ptr::null()) };
+}
+
+/// Runs `work`. If LLVM gives up on this thread meanwhile, `handler` gets its reason and should end the process: LLVM
+/// cannot be unwound, and aborts once the handler returns.
+pub fn on_fatal_error<T>(handler: Handler<'_>, work: impl FnOnce() -> T) -> T {
+    struct Restore(*const c_void);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            HANDLER.set(self.0);
+        }
+    }
+
+    static INSTALL: Once = Once::new();
+    // SAFETY: LLVM takes one handler for the process, and `Once` installs only one.
+    INSTALL.call_once(|| unsafe { LLVMInstallFatalErrorHandler(Some(dispatch)) });
+    let _restore = Restore(HANDLER.replace((&raw const handler).cast()));
+    work()
+}
+
+extern "C" fn dispatch(reason: *const c_char) {
+    // SAFETY: LLVM passes a terminated string.
+    let reason = unsafe { CStr::from_ptr(reason) }.to_string_lossy();
+    // SAFETY: the pointer is null, or `on_fatal_error` is still running on this thread and holds what it points at.
+    match unsafe { HANDLER.get().cast::<Handler<'_>>().as_ref() } {
+        Some(handler) => handler(&reason),
+        None => eprintln!("LLVM error: {reason}"),
+    }
+}
