@@ -2,6 +2,7 @@
 #pragma once
 #include <hip/hip_runtime_api.h>
 #include <hip/device_functions.h>
+#include <hip/hip_texture_types.h>
 #include <array>
 #include <assert.h>
 #include <cstring>

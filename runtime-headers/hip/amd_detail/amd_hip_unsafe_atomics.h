@@ -1,0 +1,2 @@
+#pragma once
+#include <rhipcc/amd/atomics.h>

@@ -1,0 +1,108 @@
+// __half and __half2, with their operators.
+#pragma once
+#include <hip/hip_common.h>
+#include <type_traits>
+
+#ifndef __HIP_NO_HALF_CONVERSIONS__
+#define __RHIP_HALF_CONVERSIONS
+#endif
+#ifndef __HIP_NO_HALF_OPERATORS__
+#define __RHIP_HALF_OPERATORS
+#endif
+
+typedef _Float16 _Float16_2 __attribute__((ext_vector_type(2)));
+
+namespace std {
+template <> struct is_floating_point<_Float16> : true_type {};
+}
+
+struct __half_raw {
+  union {
+    _Float16 data;
+    unsigned short x;
+  };
+};
+struct __half2_raw {
+  union {
+    struct { __half_raw x, y; };
+    _Float16_2 data;
+  };
+};
+
+#define __RHIP_IF_SCALAR(T) \
+  __RHIP_IF(__rhip::kind<T>::number || __is_same(T, _Float16) || __is_same(T, long double), int) = 0
+#define __RHIP_HALF_BINARY(Half, op, assign)                                                         \
+  __RHIP_MEMBER Half &operator assign(const Half &b) { data assign b.data; return *this; }           \
+  friend __RHIP_MEMBER Half operator op(const Half &a, const Half &b) { Half r; r.data = a.data op b.data; return r; }
+#define __RHIP_HALF_STEP(Half, op, assign)                                          \
+  __RHIP_MEMBER Half &operator op() { data assign (_Float16)1; return *this; }      \
+  __RHIP_MEMBER Half operator op(int) { Half before = *this; data assign (_Float16)1; return before; }
+#define __RHIP_HALF_ARITHMETIC(Half)                       \
+  __RHIP_HALF_BINARY(Half, +, +=)                          \
+  __RHIP_HALF_BINARY(Half, -, -=)                          \
+  __RHIP_HALF_BINARY(Half, *, *=)                          \
+  __RHIP_HALF_BINARY(Half, /, /=)                          \
+  __RHIP_HALF_STEP(Half, ++, +=)                           \
+  __RHIP_HALF_STEP(Half, --, -=)                           \
+  __RHIP_MEMBER Half operator+() const { return *this; }   \
+  __RHIP_MEMBER Half operator-() const { Half r; r.data = -data; return r; }
+
+struct __half {
+  union {
+    _Float16 data;
+    unsigned short __x;
+  };
+
+  __half() = default;
+  __RHIP_MEMBER constexpr __half(const __half_raw &raw) : data(raw.data) {}
+  __RHIP_MEMBER operator __half_raw() const { return __half_raw{{data}}; }
+  __RHIP_MEMBER operator __half_raw() const volatile { return __half_raw{{data}}; }
+  __RHIP_MEMBER __half &operator=(const __half_raw &raw) { data = raw.data; return *this; }
+  __RHIP_MEMBER volatile __half &operator=(const __half_raw &raw) volatile { data = raw.data; return *this; }
+#ifdef __RHIP_HALF_CONVERSIONS
+  template <class T, __RHIP_IF_SCALAR(T)> __RHIP_MEMBER constexpr __half(T value) : data((_Float16)value) {}
+  template <class T, __RHIP_IF_SCALAR(T)> __RHIP_MEMBER operator T() const { return data; }
+  template <class T, __RHIP_IF_SCALAR(T)> __RHIP_MEMBER __half &operator=(T value) {
+    data = (_Float16)value;
+    return *this;
+  }
+#endif
+#ifdef __RHIP_HALF_OPERATORS
+  __RHIP_HALF_ARITHMETIC(__half)
+  friend __RHIP_MEMBER bool operator==(const __half &a, const __half &b) { return a.data == b.data; }
+  friend __RHIP_MEMBER bool operator!=(const __half &a, const __half &b) { return a.data != b.data; }
+  friend __RHIP_MEMBER bool operator<(const __half &a, const __half &b) { return a.data < b.data; }
+  friend __RHIP_MEMBER bool operator>(const __half &a, const __half &b) { return a.data > b.data; }
+  friend __RHIP_MEMBER bool operator<=(const __half &a, const __half &b) { return a.data <= b.data; }
+  friend __RHIP_MEMBER bool operator>=(const __half &a, const __half &b) { return a.data >= b.data; }
+#endif
+};
+
+struct __half2 {
+  union {
+    struct { __half x, y; };
+    _Float16_2 data;
+  };
+
+  __half2() = default;
+  __RHIP_MEMBER __half2(const __half2_raw &raw) : data(raw.data) {}
+  __RHIP_MEMBER __half2(_Float16_2 lanes) : data(lanes) {}
+  __RHIP_MEMBER __half2(const __half &low, const __half &high) : data{low.data, high.data} {}
+  __RHIP_MEMBER operator _Float16_2() const { return data; }
+  __RHIP_MEMBER operator __half2_raw() const { __half2_raw raw; raw.data = data; return raw; }
+  __RHIP_MEMBER __half2 &operator=(const __half2_raw &raw) { data = raw.data; return *this; }
+#ifdef __RHIP_HALF_OPERATORS
+  __RHIP_HALF_ARITHMETIC(__half2)
+  friend __RHIP_MEMBER bool operator==(const __half2 &a, const __half2 &b) { return a.data.x == b.data.x && a.data.y == b.data.y; }
+  friend __RHIP_MEMBER bool operator<(const __half2 &a, const __half2 &b) { return a.data.x < b.data.x && a.data.y < b.data.y; }
+  friend __RHIP_MEMBER bool operator>(const __half2 &a, const __half2 &b) { return a.data.x > b.data.x && a.data.y > b.data.y; }
+  friend __RHIP_MEMBER bool operator<=(const __half2 &a, const __half2 &b) { return a.data.x <= b.data.x && a.data.y <= b.data.y; }
+  friend __RHIP_MEMBER bool operator>=(const __half2 &a, const __half2 &b) { return a.data.x >= b.data.x && a.data.y >= b.data.y; }
+  friend __RHIP_MEMBER bool operator!=(const __half2 &a, const __half2 &b) { return !(a == b); }
+#endif
+};
+
+#ifndef HIP_NO_HALF
+typedef __half half;
+typedef __half2 half2;
+#endif
