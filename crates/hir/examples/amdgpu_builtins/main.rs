@@ -103,6 +103,5 @@ fn row(Entry { name, types, features }: Entry<'_>, module: &str) -> Result<Strin
     }
     let types: Vec<_> =
         types.iter().map(|ty| format!("{}{}", if ty.constant { "#" } else { "" }, ty.notation)).collect();
-    let features: Vec<_> = [features, requirements::of(name)].into_iter().filter(|list| !list.is_empty()).collect();
-    Ok(format!("{name}\t{}\t{}{lowering}", features.join(","), types.join(" ")))
+    Ok(format!("{name}\t{}\t{}{lowering}", requirements::of(name, features), types.join(" ")))
 }

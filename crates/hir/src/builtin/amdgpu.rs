@@ -145,6 +145,7 @@ impl Row {
                     .with_constants(Ty::UNSIGNED, 1)
                     .with_constants(string, args.len().max(2) - 1);
             }
+            Some(Special::DivScale) => signature.params[2].constant = true,
             Some(Special::WrappingAtomic { .. }) => {
                 signature.params[2..].iter_mut().for_each(|param| param.constant = true);
                 // The access is volatile only if the argument says so.
