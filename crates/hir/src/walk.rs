@@ -1,4 +1,4 @@
-//! Visits the statements and expressions of a body, and the addresses in a constant.
+//! Visits the statements and expressions of a body, and the parts of a constant.
 
 use crate::{Address, Block, Body, Callee, Constant, Expr, ExprId, ExprKind, LoopKind, Stmt, StmtKind};
 
@@ -208,6 +208,16 @@ fn statements(block: &Block) -> impl DoubleEndedIterator<Item = Node<'_>> {
 }
 
 impl Constant {
+    /// Whether the value is the same as [`Constant::Zero`].
+    pub fn is_zero(&self) -> bool {
+        match self {
+            Constant::Zero | Constant::Int(0) | Constant::Float(0) => true,
+            Constant::Aggregate(elements) => elements.iter().all(Constant::is_zero),
+            Constant::Union { field: 0, value } => value.is_zero(),
+            _ => false,
+        }
+    }
+
     /// Visits each variable and function that the value points into.
     pub fn addresses(&self, visit: &mut impl FnMut(Address)) {
         match self {

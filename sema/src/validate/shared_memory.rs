@@ -1,0 +1,40 @@
+//! `__shared__` variables that cannot fit.
+//!
+//! Optimisation may remove a variable, so only one that is too large alone is reported here. The back end knows a
+//! kernel's true total.
+
+use base::{Diagnostic, Span};
+use hir::gpu::Target;
+use hir::{Address, FunctionId, GlobalId, Program, Storage};
+
+use super::reach::Search;
+
+/// The statically sized `__shared__` variables that `kernel` reaches, with their sizes in bytes, largest first.
+pub fn shared_variables(program: &Program, kernel: FunctionId) -> Vec<(GlobalId, u64)> {
+    let mut search = Search::default();
+    search.extend(program, [Address::Function(kernel)]);
+    let mut variables: Vec<_> = search.found.keys().filter_map(|&used| shared_variable(program, used)).collect();
+    variables.sort_by_key(|&(_, size)| std::cmp::Reverse(size));
+    variables
+}
+
+fn shared_variable(program: &Program, used: Address) -> Option<(GlobalId, u64)> {
+    let Address::Global(id) = used else { return None };
+    let global = &program.globals[id];
+    (global.storage == Storage::Shared).then_some((id, program.layout(global.ty)?.size))
+}
+
+pub fn check(program: &Program, target: &Target, used: Address, at: Span) -> Option<Diagnostic> {
+    let limit = target.gpu.shared_memory;
+    let (id, size) = shared_variable(program, used).filter(|&(_, size)| size > limit)?;
+    let global = &program.globals[id];
+    let message = format!(
+        "`{}` takes {size} bytes of `__shared__` memory, but a block on {} has {limit}",
+        global.name, target.gpu.name
+    );
+    Some(
+        Diagnostic::error(global.span, message)
+            .note(at, "used here")
+            .help("make it smaller, or keep it in global memory"),
+    )
+}
