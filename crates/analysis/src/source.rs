@@ -10,6 +10,9 @@ use hir::gpu::Target;
 
 pub use frontend::preprocess::Preprocessed;
 
+#[cfg(test)]
+mod tests;
+
 /// `runtime-headers/` and the fixed predefined macros, from the build script.
 static INDEX: Index = include!(concat!(env!("OUT_DIR"), "/index.rs"));
 

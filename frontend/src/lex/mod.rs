@@ -118,7 +118,7 @@ impl<'t> Lexer<'t> {
             let start = self.skip_blanks(across_lines)?;
             let rest = &self.text[start..];
             let (mut raw, mut length) = raw::first(rest);
-            if raw == Raw::Quote || (raw != Raw::RawQuote && splice::length(&rest[length..]).is_some()) {
+            if raw == Raw::Quote || (raw != Raw::RawQuote && splice::is_near(&rest[length..])) {
                 (raw, length) = splice::first_token(rest);
             }
             self.position = start + length;

@@ -14,6 +14,13 @@ pub(super) fn length(text: &[u8]) -> Option<usize> {
     }
 }
 
+/// Whether a splice comes soon enough after a token to hide more of it, as one after `..` or `1'` can.
+#[inline]
+pub(super) fn is_near(after: &[u8]) -> bool {
+    let mut near = after.iter().take(3).take_while(|byte| !byte.is_ascii_whitespace());
+    near.position(|&byte| byte == b'\\').is_some_and(|at| length(&after[at..]).is_some())
+}
+
 /// The bytes that remain without splices, each with its offset.
 pub(super) fn bytes(text: &[u8]) -> impl Iterator<Item = (usize, u8)> {
     let mut next = 0;

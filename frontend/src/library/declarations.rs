@@ -178,6 +178,10 @@ impl<'t> Cursor<'t> {
                         _ => self.skip_until(&[",", ";"])?,
                     }
                 }
+                ("template" | "using", _) => {
+                    self.skip()?;
+                    self.skip_template_arguments();
+                }
                 (word, _) if is_name(word) => last = self.name()?,
                 _ => self.skip()?,
             }

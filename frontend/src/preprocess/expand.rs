@@ -187,6 +187,7 @@ impl Preprocessor<'_> {
         if wanted > 0 || call.argument_count() > 0 || !call.tokens.is_empty() {
             call.end_argument();
         }
+        call.rest_omitted = call.argument_count() < wanted || (wanted == 1 && call.tokens.is_empty());
         if variadic && call.argument_count() + 1 == wanted {
             call.end_argument();
         }

@@ -20,6 +20,8 @@ mod macros;
 mod pragma;
 mod print;
 mod substitute;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 

@@ -173,6 +173,10 @@ impl Printer<'_, '_> {
         self.count_lines(text.matches('\n').count());
         self.previous = Some(token);
         self.in_pragma |= token.kind == TokenKind::Pragma;
+        // An unterminated literal would swallow the rest of the line.
+        if token.kind == TokenKind::Invalid && text.contains(['"', '\'']) {
+            self.end_line();
+        }
     }
 
     fn start_line(&mut self, token: Token) {

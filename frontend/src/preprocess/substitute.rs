@@ -14,6 +14,8 @@ pub(super) struct Call {
     pub expansion: Option<ExpansionId>,
     /// The arguments, end to end.
     pub tokens: Vec<Token>,
+    /// The call has no variadic argument, not even an empty one after a comma.
+    pub rest_omitted: bool,
     arguments: SmallVec<[Argument; 4]>,
 }
 
@@ -86,10 +88,10 @@ impl Preprocessor<'_> {
                 &PartKind::Parameter(position) => {
                     if part.pasted && !part.stringified && Some(position) == rest && follows_comma(&result) {
                         // GNU: `, ## __VA_ARGS__` pastes nothing, and drops the comma if there are no arguments.
-                        match call.written(position) {
-                            [] => result[start - 1] = placemarker(result[start - 1]),
-                            written => result.extend_from_slice(written),
+                        if call.rest_omitted {
+                            result[start - 1] = placemarker(result[start - 1]);
                         }
+                        result.extend_from_slice(call.written(position));
                         self.spend(result.len() - start, token.span);
                         continue;
                     }
