@@ -1,24 +1,26 @@
 //! Uses that nothing will define, in a file that is linked alone.
 
 use base::{Diagnostic, Span};
-use hir::{Address, Program, Storage};
+use hir::{Address, Linkage, Program, Storage};
 
 /// LLVM and the device libraries define these.
 const PROVIDED_PREFIXES: [&str; 4] = ["__ocml_", "__ockl_", "__oclc_", "llvm."];
 
 pub fn check(program: &Program, used: Address, at: Span) -> Option<Diagnostic> {
-    let (is_defined, symbol, name, declared) = match used {
+    let (is_settled, symbol, name, declared) = match used {
         Address::Function(id) => {
             let function = &program.functions[id];
-            (function.body.is_some() || function.symbol == "printf", &function.symbol, &function.name, function.span)
+            let is_optional = function.linkage == Linkage::Weak || function.symbol == "printf";
+            (function.body.is_some() || is_optional, &function.symbol, &function.name, function.span)
         }
         Address::Global(id) => {
             let global = &program.globals[id];
-            let has_no_definition = matches!(global.storage, Storage::Shared | Storage::Host);
-            (global.init.is_some() || has_no_definition, &global.symbol, &global.name, global.span)
+            let is_optional =
+                global.linkage == Linkage::Weak || matches!(global.storage, Storage::Shared | Storage::Host);
+            (global.init.is_some() || is_optional, &global.symbol, &global.name, global.span)
         }
     };
-    if is_defined || PROVIDED_PREFIXES.iter().any(|prefix| symbol.starts_with(prefix)) {
+    if is_settled || PROVIDED_PREFIXES.iter().any(|prefix| symbol.starts_with(prefix)) {
         return None;
     }
     Some(
