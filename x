@@ -53,14 +53,15 @@ offer_llvm() {
 }
 
 install_device_libs() (
-  [[ -f $device_libs/ocml.bc && -f $device_libs/ockl.bc && -f $device_libs/LICENSE.TXT ]] && return
+  [[ -f $device_libs/LICENSE.TXT ]] && return
   mkdir -p "$device_libs"
   scratch=$(mktemp -d "$device_libs/download.XXXXXX")
   trap 'rm -rf "$scratch"' EXIT
   curl -fsSL --retry 3 "$device_libs_url" -o "$scratch/package.zip"
   echo "$device_libs_sha256  $scratch/package.zip" | sha256sum --check --quiet
   unzip -p "$scratch/package.zip" 'pkg-*' | tar --zstd --no-same-owner -x -C "$scratch"
-  mv "$scratch"/lib/amdgcn/bitcode/{ocml,ockl}.bc "$scratch/share/doc/ROCm-Device-Libs/LICENSE.TXT" "$device_libs"
+  # rhipcc embeds two of these; clang needs the others in the tests. The licence goes last, and marks the folder whole.
+  mv "$scratch"/lib/amdgcn/bitcode/*.bc "$scratch/share/doc/ROCm-Device-Libs/LICENSE.TXT" "$device_libs"
 )
 
 setup() {

@@ -1,5 +1,7 @@
 //! Finds AMD's device libraries, which the compiler embeds. `./x setup` fetches them.
 
+#![allow(clippy::disallowed_methods)]
+
 use std::env;
 use std::path::{Path, PathBuf};
 

@@ -1,5 +1,7 @@
 //! Links the parts of LLVM 22 that the compiler uses, statically, so that it needs no LLVM at run time.
 
+#![allow(clippy::disallowed_methods)]
+
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -4,6 +4,8 @@ mod command;
 mod draft;
 mod flags;
 mod inert;
+#[cfg(test)]
+mod tests;
 mod warnings;
 
 use std::ffi::OsString;

@@ -18,6 +18,9 @@ use base::Files;
 pub use device_libraries::LICENSE as DEVICE_LIBRARY_LICENSE;
 pub use llvm::exit_now;
 
+/// Where the build found the device libraries, for tests that give clang the same ones.
+pub const DEVICE_LIBRARY_FOLDER: &str = env!("RHIPCC_DEVICE_LIBS");
+
 /// Only reserved. It lets depth limits be generous, and covers LLVM's own recursion.
 const STACK_SIZE: usize = 1 << 30;
 

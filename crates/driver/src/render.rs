@@ -143,3 +143,61 @@ impl<'a> Files<'a> for Line {
         if index == 0 { Ok(0..self.text.len()) } else { Err(files::Error::LineTooLarge { given: index, max: 0 }) }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use base::Expansion;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    /// Adds a file, and gives the span of `marked` in it.
+    fn file(origin: &Origin, name: &str, text: &'static str, marked: &str, built_in: bool) -> Span {
+        let file = origin.sources.add(name.into(), text.as_bytes().into(), built_in).unwrap();
+        let start = file.start + text.find(marked).unwrap() as u32;
+        Span { start, end: start + marked.len() as u32, expansion: None }
+    }
+
+    #[test]
+    fn a_fault_in_a_macro_is_shown_at_its_use() {
+        let origin = Origin::default();
+        let body = file(&origin, "a.h", "#define M oops\n", "oops", false);
+        let call = file(&origin, "a.hip", "\nint é = M;\r\n", "M", false);
+        let expansion = Some(origin.sources.add_expansion(Expansion { name: origin.names.intern("M"), call }));
+        let diagnostic = Diagnostic::warning("odd", Span { expansion, ..body }, "odd name").help("rename it");
+        let expected = "\
+a.hip:2:10: error: odd name [-Werror,-Wodd]
+2 | int é = M;
+  |         ^
+a.h:1:11: note: expanded from macro 'M'
+1 | #define M oops
+  |           ^^^^
+  = help: rename it
+";
+        assert_eq!(render(&diagnostic, Severity::Error, Some(&origin)), expected);
+    }
+
+    #[test]
+    fn the_users_line_comes_before_a_built_in_header() {
+        let origin = Origin::default();
+        let inside = file(&origin, "hip.h", "static_assert(N);", "N", true);
+        let diagnostic =
+            Diagnostic::error(inside, "failed").note(file(&origin, "a.hip", "f<0>();", "f", false), "from here");
+        let text = render(&diagnostic, Severity::Error, Some(&origin));
+        assert!(text.starts_with("a.hip:1:1: error: failed\n") && text.contains("hip.h:1:15: note: "), "{text}");
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn any_span_of_any_bytes_is_marked(bytes in prop::collection::vec(any::<u8>(), 0..600), start: u32, length in 0..700u32) {
+            let (origin, start) = (Origin::default(), 1 + start % (bytes.len() as u32 + 1));
+            origin.sources.add("a.hip".into(), bytes.into(), false);
+            let diagnostic = Diagnostic::error(Span { start, end: start + length, expansion: None }, "wrong");
+            let text = render(&diagnostic, Severity::Error, Some(&origin));
+            prop_assert!(text.starts_with("a.hip:") && text.ends_with("^\n") && text.lines().count() == 3, "{text}");
+        }
+    }
+}

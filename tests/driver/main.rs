@@ -1,0 +1,9 @@
+//! End-to-end tests of the command line, the back end and the files that it writes.
+
+mod backend;
+mod code_objects;
+mod command_line;
+mod gpus;
+mod layering;
+mod sandbox;
+mod sources;
