@@ -6,7 +6,7 @@ use super::NamespaceId;
 use super::cursor::{Parsed, Parser};
 use super::declaration::Head;
 use super::keywords::Keyword;
-use super::scopes::{Home, Inside, Meaning, Scope, ScopeKind};
+use super::scopes::{Home, Inside, Scope, ScopeKind};
 use crate::ast::{Access, Decl, DeclKind, Path, Specifiers};
 use crate::token::TokenKind::*;
 
@@ -133,7 +133,7 @@ impl<'a> Parser<'_, 'a> {
     pub fn namespace_named(&self, path: &Path) -> NamespaceId {
         let mut outer = path.global.then_some(NamespaceId::GLOBAL);
         for segment in path.segments {
-            let meaning: Meaning = match outer {
+            let meaning = match outer {
                 Some(outer) => self.lookup_inside(Inside::Namespace(outer), segment.name, true),
                 None => self.lookup(segment.name, true),
             };

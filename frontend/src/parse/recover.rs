@@ -117,10 +117,10 @@ impl<'a> Parser<'_, 'a> {
             let mut found = Vec::new();
             self.seek(index);
             // One that is itself broken still gives the names before its fault.
-            self.attribute_specifier(&mut found).ok();
+            let is_whole = self.attribute_specifier(&mut found).is_ok();
             found.retain(|attribute| index < body || DEVICE_ATTRIBUTES.contains(&self.unit.names.text(attribute.name)));
             attributes.append(&mut found);
-            index = self.after_attribute(index);
+            index = if is_whole { self.at } else { index + 1 };
         }
         attributes
     }
