@@ -1,6 +1,8 @@
 //! HIR to LLVM IR, assembly or object bytes.
 
 pub mod backend;
+mod builtins;
+mod gpu;
 mod lower;
 mod options;
 

@@ -1,1 +1,0 @@
-//! Wrappers for building IR.
