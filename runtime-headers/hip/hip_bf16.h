@@ -95,15 +95,15 @@ struct __attribute__((aligned(4))) __hip_bfloat162 {
   __RHIP_MEMBER operator __hip_bfloat162_raw() const { return {x.__x, y.__x}; }
   __RHIP_MEMBER operator float2() const { return make_float2(__RHIP_FLOAT(x), __RHIP_FLOAT(y)); }
 
-  friend __RHIP_MEMBER __RHIP_BF16_PAIR operator+(const __RHIP_BF16_PAIR &a, const __RHIP_BF16_PAIR &b) { return {a.x + b.x, a.y + b.y}; }
-  friend __RHIP_MEMBER __RHIP_BF16_PAIR operator-(const __RHIP_BF16_PAIR &a, const __RHIP_BF16_PAIR &b) { return {a.x - b.x, a.y - b.y}; }
-  friend __RHIP_MEMBER __RHIP_BF16_PAIR operator*(const __RHIP_BF16_PAIR &a, const __RHIP_BF16_PAIR &b) { return {a.x * b.x, a.y * b.y}; }
-  friend __RHIP_MEMBER __RHIP_BF16_PAIR operator/(const __RHIP_BF16_PAIR &a, const __RHIP_BF16_PAIR &b) { return {a.x / b.x, a.y / b.y}; }
-  friend __RHIP_MEMBER bool operator==(const __RHIP_BF16_PAIR &a, const __RHIP_BF16_PAIR &b) { return a.x == b.x && a.y == b.y; }
-  friend __RHIP_MEMBER bool operator<(const __RHIP_BF16_PAIR &a, const __RHIP_BF16_PAIR &b) { return a.x < b.x && a.y < b.y; }
-  friend __RHIP_MEMBER bool operator>(const __RHIP_BF16_PAIR &a, const __RHIP_BF16_PAIR &b) { return a.x > b.x && a.y > b.y; }
-  friend __RHIP_MEMBER bool operator<=(const __RHIP_BF16_PAIR &a, const __RHIP_BF16_PAIR &b) { return a.x <= b.x && a.y <= b.y; }
-  friend __RHIP_MEMBER bool operator>=(const __RHIP_BF16_PAIR &a, const __RHIP_BF16_PAIR &b) { return a.x >= b.x && a.y >= b.y; }
+  friend __RHIP_MEMBER __RHIP_BF16_PAIR operator+(__RHIP_BF16_PAIR a, __RHIP_BF16_PAIR b) { return {a.x + b.x, a.y + b.y}; }
+  friend __RHIP_MEMBER __RHIP_BF16_PAIR operator-(__RHIP_BF16_PAIR a, __RHIP_BF16_PAIR b) { return {a.x - b.x, a.y - b.y}; }
+  friend __RHIP_MEMBER __RHIP_BF16_PAIR operator*(__RHIP_BF16_PAIR a, __RHIP_BF16_PAIR b) { return {a.x * b.x, a.y * b.y}; }
+  friend __RHIP_MEMBER __RHIP_BF16_PAIR operator/(__RHIP_BF16_PAIR a, __RHIP_BF16_PAIR b) { return {a.x / b.x, a.y / b.y}; }
+  friend __RHIP_MEMBER bool operator==(const __RHIP_BF16_PAIR &a, const __RHIP_BF16_PAIR &b) { return (a.x == b.x) & (a.y == b.y); }
+  friend __RHIP_MEMBER bool operator<(const __RHIP_BF16_PAIR &a, const __RHIP_BF16_PAIR &b) { return (a.x < b.x) & (a.y < b.y); }
+  friend __RHIP_MEMBER bool operator>(const __RHIP_BF16_PAIR &a, const __RHIP_BF16_PAIR &b) { return (a.x > b.x) & (a.y > b.y); }
+  friend __RHIP_MEMBER bool operator<=(const __RHIP_BF16_PAIR &a, const __RHIP_BF16_PAIR &b) { return (a.x <= b.x) & (a.y <= b.y); }
+  friend __RHIP_MEMBER bool operator>=(const __RHIP_BF16_PAIR &a, const __RHIP_BF16_PAIR &b) { return (a.x >= b.x) & (a.y >= b.y); }
   friend __RHIP_MEMBER bool operator!=(const __RHIP_BF16_PAIR &a, const __RHIP_BF16_PAIR &b) { return !(a == b); }
   friend __RHIP_MEMBER __RHIP_BF16_PAIR operator-(const __RHIP_BF16_PAIR &a) { return {-a.x, -a.y}; }
   __RHIP_BF16_DERIVED_OPERATORS(__hip_bfloat162, 1.0f, 1.0f)

@@ -44,7 +44,7 @@ __RHIP_DEVICE unsigned __funnelshift_r(unsigned low, unsigned high, unsigned shi
   return __builtin_amdgcn_alignbit(high, low, shift);
 }
 __RHIP_DEVICE unsigned __funnelshift_rc(unsigned low, unsigned high, unsigned shift) {
-  return shift < 32 ? __builtin_amdgcn_alignbit(high, low, shift) : high;
+  return shift >= 32 ? high : __builtin_amdgcn_alignbit(high, low, shift);
 }
 __RHIP_DEVICE unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift) {
   return shift % 32 ? __builtin_amdgcn_alignbit(high, low, 32 - shift % 32) : high;

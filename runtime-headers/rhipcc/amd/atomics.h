@@ -113,7 +113,9 @@ __RHIP_DEVICE double unsafeAtomicAdd(double *address, double value) {
 __RHIP_EACH_REAL(__RHIP_ATOMIC, safeAtomicAdd, __RHIP_SYSTEM, __hip_atomic_fetch_add, value);
 #else
 __RHIP_ATOMIC(float, unsafeAtomicAdd, __RHIP_GPU, __hip_atomic_fetch_add, value);
-__RHIP_ATOMIC(double, unsafeAtomicAdd, __RHIP_SYSTEM, __hip_atomic_fetch_add, value);
+__RHIP_DEVICE double unsafeAtomicAdd(double *address, double value) {
+  return __atomic_fetch_add(address, value, __ATOMIC_RELAXED);
+}
 __RHIP_EACH_REAL(__RHIP_ATOMIC, safeAtomicAdd, __RHIP_GPU, __hip_atomic_fetch_add, value);
 #endif
 __RHIP_DEVICE void atomicAddNoRet(float *address, float value) { unsafeAtomicAdd(address, value); }

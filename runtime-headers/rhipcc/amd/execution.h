@@ -9,11 +9,15 @@
 #define __RHIP_BLOCK_SIZE(axis, number) __ockl_get_local_size(number)
 #define __RHIP_GRID_SIZE(axis, number) __ockl_get_num_groups(number)
 #else
-// From version 5 the hidden kernel arguments begin with three 32-bit block counts, then three
-// 16-bit block sizes. A HIP launch has no partial blocks.
+// From version 5 the hidden kernel arguments begin with three 32-bit counts of whole blocks, three
+// 16-bit block sizes and three 16-bit sizes of a last, partial block. LLVM knows these expressions
+// and reduces each to one load in a kernel whose blocks are uniform.
 #define __RHIP_HIDDEN_ARGUMENTS(T) ((const __RHIP_CONSTANT_SPACE T *)__builtin_amdgcn_implicitarg_ptr())
-#define __RHIP_BLOCK_SIZE(axis, number) __RHIP_HIDDEN_ARGUMENTS(unsigned short)[6 + number]
-#define __RHIP_GRID_SIZE(axis, number) __RHIP_HIDDEN_ARGUMENTS(unsigned)[number]
+#define __RHIP_BLOCK_SIZE(axis, number) \
+  __RHIP_HIDDEN_ARGUMENTS(unsigned short)   \
+  [__RHIP_BLOCK_INDEX(axis, number) < __RHIP_HIDDEN_ARGUMENTS(unsigned)[number] ? 6L + number : 9L + number]
+#define __RHIP_GRID_SIZE(axis, number) \
+  __RHIP_HIDDEN_ARGUMENTS(unsigned)[number] + (__RHIP_HIDDEN_ARGUMENTS(unsigned short)[9 + number] != 0)
 #endif
 
 #define __RHIP_AXIS(read, axis, number)                                              \

@@ -173,3 +173,36 @@ __RHIP_DEVICE float __fmaf_rz(float x, float y, float z) { return __ocml_fma_rtz
 __RHIP_DEVICE double __fma_rd(double x, double y, double z) { return __ocml_fma_rtn_f64(x, y, z); }
 __RHIP_DEVICE double __fma_ru(double x, double y, double z) { return __ocml_fma_rtp_f64(x, y, z); }
 __RHIP_DEVICE double __fma_rz(double x, double y, double z) { return __ocml_fma_rtz_f64(x, y, z); }
+
+// A quotient or root of floats that is not a float never rounds to one in double precision.
+#define __RHIP_DIRECTED_FLOAT(mode, narrow)                                                \
+  __RHIP_DEVICE float __fdiv_##mode(float x, float y) { return narrow((double)x / y); }    \
+  __RHIP_DEVICE float __frcp_##mode(float x) { return narrow(1.0 / x); }                   \
+  __RHIP_DEVICE float __fsqrt_##mode(float x) { return narrow(__builtin_sqrt(x)); }
+__RHIP_DIRECTED_FLOAT(rd, __ocml_cvtrtn_f32_f64);
+__RHIP_DIRECTED_FLOAT(ru, __ocml_cvtrtp_f32_f64);
+__RHIP_DIRECTED_FLOAT(rz, __ocml_cvtrtz_f32_f64);
+
+namespace __rhip {
+// Given `nearest`, the rounded x / y or a root with y equal to it, steps to its neighbour on the side of
+// `toward` if the exact result lies that way. Scaling keeps the residual from underflowing.
+__RHIP_DEVICE_ROUTINE double redirect(double nearest, double x, double y, double toward) {
+  if (x == 0 || y == 0 || !__builtin_isfinite(x) || !__builtin_isfinite(y)) return nearest;
+  int x_exponent, y_exponent;
+  double x_fraction = __builtin_frexp(x, &x_exponent), y_fraction = __builtin_frexp(y, &y_exponent);
+  double residual = __builtin_fma(-__builtin_ldexp(nearest, y_exponent - x_exponent), y_fraction, x_fraction);
+  double error = y < 0 ? -residual : residual;
+  bool steps = (error > 0 && toward > nearest) || (error < 0 && toward < nearest);
+  return steps ? __ocml_nextafter_f64(nearest, toward) : nearest;
+}
+}
+#define __RHIP_DIRECTED_DOUBLE(mode, toward)                                                               \
+  __RHIP_DEVICE double __ddiv_##mode(double x, double y) { return __rhip::redirect(x / y, x, y, toward); } \
+  __RHIP_DEVICE double __drcp_##mode(double x) { return __ddiv_##mode(1, x); }                             \
+  __RHIP_DEVICE double __dsqrt_##mode(double x) {                                                          \
+    double root = __builtin_sqrt(x);                                                                       \
+    return __rhip::redirect(root, x, root, toward);                                                        \
+  }
+__RHIP_DIRECTED_DOUBLE(rd, -__builtin_inf());
+__RHIP_DIRECTED_DOUBLE(ru, __builtin_inf());
+__RHIP_DIRECTED_DOUBLE(rz, 0.0);

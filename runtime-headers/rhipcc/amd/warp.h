@@ -9,9 +9,11 @@ __RHIP_DEVICE unsigned __lane_id() { return __RHIP_LANE; }
 __RHIP_DEVICE unsigned __mbcnt_lo(unsigned mask, unsigned base) { return __builtin_amdgcn_mbcnt_lo(mask, base); }
 __RHIP_DEVICE unsigned __mbcnt_hi(unsigned mask, unsigned base) { return __builtin_amdgcn_mbcnt_hi(mask, base); }
 
-__RHIP_DEVICE unsigned long long __ballot(int predicate) { return __RHIP_BALLOT(predicate != 0); }
-__RHIP_DEVICE unsigned long long __ballot64(int predicate) { return __RHIP_BALLOT(predicate != 0); }
-__RHIP_DEVICE unsigned long long __activemask() { return __RHIP_BALLOT(true); }
+// 33 is LLVM's code for the comparison "not equal".
+#define __RHIP_LANES_WHERE(predicate) __builtin_amdgcn_uicmp(predicate, 0, 33)
+__RHIP_DEVICE unsigned long long __ballot(int predicate) { return __RHIP_LANES_WHERE(predicate); }
+__RHIP_DEVICE unsigned long long __ballot64(int predicate) { return __RHIP_LANES_WHERE(predicate); }
+__RHIP_DEVICE unsigned long long __activemask() { return __RHIP_LANES_WHERE(1); }
 
 // The empty statement hides the predicate, so a vote is not merged with one under other control flow.
 #define __RHIP_PIN(value) __asm__ volatile("" : "=v"(value) : "0"(value))
