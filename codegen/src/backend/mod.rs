@@ -24,6 +24,8 @@ pub struct Pipeline {
     pub unroll_loops: bool,
     pub vectorize_loops: bool,
     pub vectorize_slp: bool,
+    /// Fuse multiplications and additions even where the IR does not allow it.
+    pub fuse_everywhere: bool,
 }
 
 pub struct Backend {
@@ -61,7 +63,7 @@ impl Backend {
     }
 
     pub fn optimize(&self, module: &Module<'_>) -> Result<(), String> {
-        let Pipeline { opt_level, size_level, unroll_loops, vectorize_loops, vectorize_slp } = self.pipeline;
+        let Pipeline { opt_level, size_level, unroll_loops, vectorize_loops, vectorize_slp, .. } = self.pipeline;
         let options = PassBuilderOptions::create();
         options.set_loop_unrolling(unroll_loops);
         options.set_loop_interleaving(unroll_loops);
@@ -90,6 +92,9 @@ impl Backend {
     }
 
     fn emit(&self, module: &Module<'_>, kind: FileType) -> Result<Vec<u8>, String> {
+        if self.pipeline.fuse_everywhere {
+            llvm::allow_contraction(module);
+        }
         let buffer = self.machine.write_to_memory_buffer(module, kind).map_err(|error| error.to_string())?;
         Ok(buffer.as_slice().to_vec())
     }

@@ -132,6 +132,8 @@ pub struct Dependencies {
 #[derive(Clone, Copy, Debug)]
 pub struct Math {
     pub contract: Contract,
+    /// `-ffp-contract=fast` proper, which unlike the default reaches into the libraries and overrides pragmas.
+    pub fuse_everywhere: bool,
     pub reassociate: bool,
     pub reciprocals: bool,
     pub ignore_signed_zeros: bool,
@@ -148,6 +150,7 @@ impl Default for Math {
     fn default() -> Self {
         Math {
             contract: Contract::Fast,
+            fuse_everywhere: false,
             reassociate: false,
             reciprocals: false,
             ignore_signed_zeros: false,

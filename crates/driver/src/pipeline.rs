@@ -133,6 +133,7 @@ impl Generator<'_> {
             unroll_loops: self.options.unroll_loops.unwrap_or(opt_level > 1),
             vectorize_loops: self.options.vectorize_loops.unwrap_or(opt_level > 1 && size_level < 2),
             vectorize_slp: self.options.vectorize_slp.unwrap_or(opt_level > 1),
+            fuse_everywhere: self.options.math.fuse_everywhere,
         };
         let backend = Backend::new(self.target, pipeline);
         let session = Session::new(action == Action::IrText);

@@ -130,7 +130,7 @@ const FLOATING_POINT: &[Flag] = &[
     flag(&["-ffinite-math-only"], Toggle(finite_math), "The negatives of the next two, which take effect only together"),
     flag(&["-fhonor-nans"], Toggle(|d, on| d.options.math.no_nans = !on), "Values may be NaN"),
     flag(&["-fhonor-infinities"], Toggle(|d, on| d.options.math.no_infinities = !on), "Values may be infinite"),
-    flag(&["-ffp-contract"], Text("MODE", contract), "Fuse multiply and add: off, on or fast [default: fast]"),
+    flag(&["-ffp-contract"], Text("MODE", contract), "Fuse multiply and add: off, on, fast or fast-honor-pragmas (the default)"),
     flag(&["-fgpu-approx-transcendentals", "-fcuda-approx-transcendentals"],
         Toggle(|d, on| d.approximate_transcendentals = Some(on)), "Use the hardware's sine, logarithm and the like"),
     flag(&["-fgpu-flush-denormals-to-zero", "-fcuda-flush-denormals-to-zero"],
@@ -220,6 +220,7 @@ fn optimization(draft: &mut Draft, level: &str) -> Result<(), String> {
 }
 
 fn contract(draft: &mut Draft, mode: &str) -> Result<(), String> {
+    draft.options.math.fuse_everywhere = mode == "fast";
     draft.options.math.contract = match mode {
         "off" => Contract::Off,
         "on" => Contract::On,
@@ -238,6 +239,7 @@ fn fast_math(draft: &mut Draft, on: bool) {
 fn unsafe_math(draft: &mut Draft, on: bool) {
     let math = &mut draft.options.math;
     (math.reassociate, math.reciprocals, math.ignore_signed_zeros, math.approximate_functions) = (on, on, on, on);
+    math.fuse_everywhere = on;
     if on {
         math.contract = Contract::Fast;
     }
