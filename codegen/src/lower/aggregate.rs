@@ -160,7 +160,8 @@ impl<'a, 'ctx> BodyCx<'a, 'ctx> {
 
     /// Whether so many constant elements are better copied than stored one by one.
     fn is_table(&self, ty: Ty, count: usize) -> bool {
-        matches!(self.cx.kind(ty), TypeKind::Array { element, .. } if self.cx.size(element) * count as u64 > SMALL_OBJECT)
+        let TypeKind::Array { element, .. } = self.cx.kind(ty) else { return false };
+        self.cx.size(element) * count as u64 > SMALL_OBJECT
     }
 
     fn copy_constant(&self, constant: &Constant, to: Destination<'ctx>) {

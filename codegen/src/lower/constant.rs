@@ -121,7 +121,7 @@ impl<'ctx> ModuleCx<'_, 'ctx> {
         let mut parts = BTreeMap::new();
         self.add_fields(constant, id, 0, &mut parts);
         let layout = || parts.iter().map(|(&offset, value)| (offset, value.ty()));
-        let packed = layout().any(|(offset, ty)| (offset | size) % ir.align_of(ty) != 0);
+        let packed = layout().any(|(offset, ty)| !(offset | size).is_multiple_of(ir.align_of(ty)));
         let (types, indices) = record::pad(ir, layout(), size, packed);
         let mut values: Vec<_> = types.iter().map(|ty| ty.undef()).collect();
         for (index, &value) in indices.into_iter().zip(parts.values()) {
