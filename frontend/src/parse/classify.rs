@@ -212,7 +212,13 @@ impl<'a> Classifier<'a> {
     }
 
     fn punctuator(&mut self, parser: &mut Parser<'_, 'a>, after_operand: bool) -> Parsed<'a, Terminal<'a>> {
-        let (index, kind) = (parser.at, parser.kind());
+        let (index, mut kind) = (parser.at, parser.kind());
+        // In `k<<<1, n<T>>>>()`, template arguments took the start of the token that ends the configuration.
+        let rest = (kind, parser.kind_at(index + 1));
+        if parser.split > 0 && matches!(rest, (GreaterGreater, Greater) | (Greater, GreaterGreater)) {
+            parser.bump();
+            kind = GreaterGreaterGreater;
+        }
         parser.bump();
         if parser.kind() == Ellipsis
             && let Some(op) = operator(kind)

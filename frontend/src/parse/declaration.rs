@@ -69,7 +69,9 @@ impl<'a> Parser<'_, 'a> {
         let is_addition =
             !matches!(decl.kind, DeclKind::Using) && (path.is_qualified() || is_specialisation || is_guide);
         if decl.specifiers.intersects(Specifiers::FRIEND | Specifiers::INSTANTIATION) {
-        } else if !is_addition {
+            return;
+        }
+        if !is_addition {
             let meaning = meaning.template_if(!decl.templates.is_empty());
             self.declare(home, decl.name, decl.position.0 as usize, meaning, Member::Decl(decl));
         } else if home == Home::Namespace {
@@ -143,7 +145,11 @@ impl<'a> Parser<'_, 'a> {
             self.enter(head.home, decl, Meaning::of_type(specified.inside));
             decls.push(decl);
         } else {
-            for named in self.list(|parser| parser.path(PathUse::Expression))? {
+            let names = self.list(|parser| parser.path(PathUse::Expression))?;
+            if self.kind() == Ellipsis {
+                return self.fail("a pack expansion in a using-declaration is not supported");
+            }
+            for named in names {
                 let decl = self.alloc(self.named_decl(&head, DeclKind::Using, Some(named)));
                 let meaning = match named.meaning.kind {
                     Kind::Dependent => Meaning { template: Template::IfUsedAsOne, ..Meaning::VALUE },
@@ -162,8 +168,14 @@ impl<'a> Parser<'_, 'a> {
     fn declarators(&mut self, mut head: Head<'a>, decls: &mut Vec<&'a Decl<'a>>) -> Parsed<'a, bool> {
         let specified = self.specifiers(&mut head, Some(decls))?;
         if self.kind() == Semicolon {
-            if let (TypeKind::Named(path), true) = (specified.ty.kind, head.specifiers.contains(Specifiers::FRIEND)) {
-                decls.push(self.friend_type(&head, path));
+            match specified.ty.kind {
+                TypeKind::Defined(_) => {}
+                TypeKind::Named(path) if head.specifiers.contains(Specifiers::FRIEND) => {
+                    decls.push(self.friend_type(&head, path));
+                }
+                // The attributes may be those of a kernel that a stray semicolon has cut in two.
+                _ if !head.attributes.is_empty() => return self.fail("declaration does not declare anything"),
+                _ => {}
             }
             return Ok(false);
         }

@@ -166,7 +166,8 @@ proptest! {
         }
         let marker = original.iter().position(|token| names.text(token.text) == "__attribute__").unwrap();
         let is_marked = tokens.windows(6).any(|window| window == &original[marker..marker + 6]);
+        let text = tokens.iter().map(|token| names.text(token.text)).collect::<Vec<_>>().join(" ");
         let printed = with_tokens(&names, tokens, Chunks(Vec::new()), print_unit);
-        prop_assert!(!is_marked || printed.contains("@global") || printed.starts_with("error:"), "{printed}");
+        prop_assert!(!is_marked || printed.contains("@global") || printed.starts_with("error:"), "{text}\n{printed}");
     }
 }

@@ -110,6 +110,7 @@ fn template_brackets() {
         "template <class T, int N = 0> void k(T); template <class T> struct V; int a, b, c;",
         r"
         k<V<V<int>>, (1 > 2)><<<a, b >> 1>>>(c);
+        k<int><<<1, size<V<int>>>>>(c);
         f(a < b, c > (a));
         a.x < b && c > (a);
         a.get<0>(), a.template get<V<int>>();
@@ -118,6 +119,7 @@ fn template_brackets() {
         ",
         expect![[r#"
             launch k<type V<type V<type int>>, (Gt(1, 2))> [a, Shr(b, 1)](c);
+            launch k<type int> [1, size<type V<type int>>](c);
             f(Lt(a, b), Gt(c, (a)));
             LogicalAnd(Lt(a.x, b), Gt(c, (a)));
             Comma(a.get<0>(), a.get<type V<type int>>());
