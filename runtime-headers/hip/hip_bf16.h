@@ -124,12 +124,12 @@ __RHIP_BOTH __RHIP_BF16 __short_as_bfloat16(short bits) { __RHIP_BF16 r; r.__x =
 __RHIP_BOTH __RHIP_BF16 __ushort_as_bfloat16(unsigned short bits) { __RHIP_BF16 r; r.__x = bits; return r; }
 __RHIP_BOTH float __bfloat162float(__RHIP_BF16 a) { return __RHIP_FLOAT(a); }
 __RHIP_BOTH __RHIP_BF16 __float2bfloat16(float value) { return value; }
-__RHIP_BOTH __RHIP_BF16 __float2bfloat16_rn(float value) { return value; }
+__RHIP_EXTRA __RHIP_BOTH __RHIP_BF16 __float2bfloat16_rn(float value) { return value; }
 __RHIP_BOTH __RHIP_BF16 __double2bfloat16(double value) { return value; }
 __RHIP_BOTH float2 __bfloat1622float2(__RHIP_BF16_PAIR a) { return make_float2(__RHIP_FLOAT(a.x), __RHIP_FLOAT(a.y)); }
 __RHIP_BOTH __RHIP_BF16_PAIR __float22bfloat162_rn(float2 v) { return {v.x, v.y}; }
-__RHIP_BOTH __RHIP_BF16_PAIR __floats2bfloat162_rn(float low, float high) { return {low, high}; }
-__RHIP_BOTH __RHIP_BF16_PAIR __float2bfloat162_rn(float value) { return {value, value}; }
+__RHIP_EXTRA __RHIP_BOTH __RHIP_BF16_PAIR __floats2bfloat162_rn(float low, float high) { return {low, high}; }
+__RHIP_EXTRA __RHIP_BOTH __RHIP_BF16_PAIR __float2bfloat162_rn(float value) { return {value, value}; }
 __RHIP_BOTH __RHIP_BF16_PAIR __bfloat162bfloat162(__RHIP_BF16 a) { return {a, a}; }
 __RHIP_BOTH __RHIP_BF16_PAIR __halves2bfloat162(__RHIP_BF16 a, __RHIP_BF16 b) { return {a, b}; }
 __RHIP_BOTH float __low2float(__RHIP_BF16_PAIR a) { return __RHIP_FLOAT(a.x); }
@@ -162,7 +162,6 @@ __RHIP_BF16_UNARY(hrint, h2rint, __ocml_rint_f32(__RHIP_FLOAT(a)));
 __RHIP_BF16_UNARY(hrsqrt, h2rsqrt, __ocml_rsqrt_f32(__RHIP_FLOAT(a)));
 __RHIP_BF16_UNARY(hsin, h2sin, __ocml_sin_f32(__RHIP_FLOAT(a)));
 __RHIP_BF16_UNARY(hsqrt, h2sqrt, __ocml_sqrt_f32(__RHIP_FLOAT(a)));
-__RHIP_BF16_UNARY(htanh, h2tanh, __ocml_tanh_f32(__RHIP_FLOAT(a)));
 __RHIP_BF16_UNARY(htrunc, h2trunc, __ocml_trunc_f32(__RHIP_FLOAT(a)));
 
 #define __RHIP_BF16_BINARY(name, name2, result)                                  \
@@ -216,10 +215,10 @@ __RHIP_BF16_COMPARISON(gtu, !(a <= b));
 __RHIP_BF16_COMPARISON(geu, !(a < b));
 
 #define __RHIP_BF16_SHUFFLES(name, Selector)                                                        \
-  __RHIP_DEVICE __RHIP_BF16 name(__RHIP_BF16 value, Selector selector, int width = warpSize) {      \
+  __RHIP_EXTRA __RHIP_DEVICE __RHIP_BF16 name(__RHIP_BF16 value, Selector selector, int width = warpSize) {      \
     return __ushort_as_bfloat16(name((int)value.__x, selector, width));                             \
   }                                                                                                 \
-  __RHIP_DEVICE __RHIP_BF16_PAIR name(__RHIP_BF16_PAIR value, Selector selector, int width = warpSize) { \
+  __RHIP_EXTRA __RHIP_DEVICE __RHIP_BF16_PAIR name(__RHIP_BF16_PAIR value, Selector selector, int width = warpSize) { \
     unsigned bits = name((unsigned)value.y.__x << 16 | value.x.__x, selector, width);               \
     return {__ushort_as_bfloat16(bits), __ushort_as_bfloat16(bits >> 16)};                          \
   }

@@ -8,6 +8,15 @@
 #define __HIP_CLANG_ONLY__ 1
 #define HIP_PUBLIC_API __attribute__((visibility("default")))
 
+typedef signed char __hip_int8_t;
+typedef unsigned char __hip_uint8_t;
+typedef signed short __hip_int16_t;
+typedef unsigned short __hip_uint16_t;
+typedef signed int __hip_int32_t;
+typedef unsigned int __hip_uint32_t;
+typedef signed long long __hip_int64_t;
+typedef unsigned long long __hip_uint64_t;
+
 #define __forceinline__ inline __attribute__((always_inline))
 #define __align__(bytes) __attribute__((aligned(bytes)))
 

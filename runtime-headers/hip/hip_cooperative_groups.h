@@ -176,7 +176,7 @@ public:
     return packed;
   }
 };
-__RHIP_DEVICE coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
+__RHIP_DEVICE coalesced_group coalesced_threads() { return coalesced_group(__builtin_amdgcn_read_exec()); }
 
 template <class Group, class Label> __RHIP_DEVICE coalesced_group labeled_partition(const Group &group, Label label) {
   unsigned long long members = group.__kind == __rhip::lane_set

@@ -28,7 +28,7 @@ __RHIP_BOTH __half __ushort_as_half(unsigned short bits) { __half r; r.__x = bit
 // Conversions.
 __RHIP_BOTH __half __float2half(float x) __RHIP_RETURN_HALF((_Float16)x);
 __RHIP_BOTH __half __float2half_rn(float x) __RHIP_RETURN_HALF((_Float16)x);
-__RHIP_BOTH __half __double2half(double x) __RHIP_RETURN_HALF((_Float16)x);
+__RHIP_EXTRA __RHIP_BOTH __half __double2half(double x) __RHIP_RETURN_HALF((_Float16)x);
 __RHIP_DEVICE __half __float2half_rz(float x) __RHIP_RETURN_HALF(__ocml_cvtrtz_f16_f32(x));
 __RHIP_DEVICE __half __float2half_rd(float x) __RHIP_RETURN_HALF(__ocml_cvtrtn_f16_f32(x));
 __RHIP_DEVICE __half __float2half_ru(float x) __RHIP_RETURN_HALF(__ocml_cvtrtp_f16_f32(x));
@@ -71,7 +71,6 @@ __RHIP_HALF_MATH(hrint, h2rint, rint);
 __RHIP_HALF_MATH(hrsqrt, h2rsqrt, rsqrt);
 __RHIP_HALF_MATH(hsin, h2sin, sin);
 __RHIP_HALF_MATH(hsqrt, h2sqrt, sqrt);
-__RHIP_HALF_MATH(htanh, h2tanh, tanh);
 __RHIP_HALF_MATH(htrunc, h2trunc, trunc);
 __RHIP_HALF_MATH(__habs, __habs2, fabs);
 __RHIP_DEVICE __half hrcp(__half a) __RHIP_RETURN_HALF((_Float16)1 / a.data);
@@ -129,7 +128,7 @@ __RHIP_HALF_CLASSIFY(isnan);
   __RHIP_EXTERN_CONST _Float16 __ocml_f##name##_f16(_Float16, _Float16);                               \
   __RHIP_EXTERN_CONST _Float16_2 __ocml_f##name##_2f16(_Float16_2, _Float16_2);                        \
   __RHIP_DEVICE __half __h##name(__half a, __half b) __RHIP_RETURN_HALF(__ocml_f##name##_f16(a.data, b.data)) \
-  __RHIP_DEVICE __half2 __h##name##2(__half2 a, __half2 b) __RHIP_RETURN_HALF2(__ocml_f##name##_2f16(a.data, b.data)) \
+  __RHIP_EXTRA __RHIP_DEVICE __half2 __h##name##2(__half2 a, __half2 b) __RHIP_RETURN_HALF2(__ocml_f##name##_2f16(a.data, b.data)) \
   __RHIP_DEVICE __half __h##name##_nan(__half a, __half b) { return __hisnan(a) ? a : __hisnan(b) ? b : __h##name(a, b); }
 __RHIP_HALF_EXTREMUM(min);
 __RHIP_HALF_EXTREMUM(max);

@@ -22,6 +22,13 @@ typedef struct hipGraphExec *hipGraphExec_t;
 typedef struct hipGraphNode *hipGraphNode_t;
 typedef int hipDevice_t;
 
+struct __RHIP_OPAQUE hipDeviceProp_t {
+  char name[256], gcnArchName[256];
+  size_t totalGlobalMem, totalConstMem, sharedMemPerBlock, sharedMemPerMultiprocessor;
+  int major, minor, warpSize, multiProcessorCount, clockRate, regsPerBlock, l2CacheSize;
+  int maxThreadsPerBlock, maxThreadsPerMultiProcessor, maxThreadsDim[3], maxGridSize[3];
+};
+
 enum hipError_t {
   hipSuccess = 0,
   hipErrorInvalidValue = 1,

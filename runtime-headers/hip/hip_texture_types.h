@@ -12,8 +12,7 @@ enum hipTextureFilterMode { hipFilterModePoint, hipFilterModeLinear };
 enum hipTextureAddressMode { hipAddressModeWrap, hipAddressModeClamp, hipAddressModeMirror, hipAddressModeBorder };
 enum hipSurfaceBoundaryMode { hipBoundaryModeZero, hipBoundaryModeTrap, hipBoundaryModeClamp };
 
-#if defined(__gfx942__) || defined(__gfx950__)
-#define __HIP_NO_IMAGE_SUPPORT 1
+#ifdef __HIP_NO_IMAGE_SUPPORT
 #define __RHIP_HAS_IMAGES false
 #else
 #define __RHIP_HAS_IMAGES true

@@ -17,6 +17,8 @@
 // Functions with control flow: the optimiser simplifies them before it inlines them.
 #define __RHIP_DEVICE_ROUTINE static inline __attribute__((device))
 #define __RHIP_ROUTINE static inline __attribute__((host, device))
+// A function that HIP 6.2 lacks. As a template it gives way to a program's own definition.
+#define __RHIP_EXTRA template <class = void>
 // A host class whose real layout is not modelled.
 #define __RHIP_OPAQUE __attribute__((annotate("opaque")))
 
@@ -42,5 +44,5 @@ template <class T> struct kind {
 #define __RHIP_IF_NUMBERS(T, U, Result) \
   __RHIP_IF(__rhip::kind<T>::number && __rhip::kind<U>::number, Result)
 
-// The vendor layer. Another GPU family supplies the same files from its own folder.
+// The vendor layer starts here.
 #include <rhipcc/amd/target.h>

@@ -3,6 +3,10 @@
 #include <stdint.h>
 
 #define _SYS_TYPES_H 1
+#define __GLIBC__ 2
+#define __GLIBC_MINOR__ 36
+#define __GLIBC_PREREQ(major, minor) ((major) * 100 + (minor) <= 236)
+
 typedef unsigned short ushort;
 typedef unsigned int uint;
 typedef unsigned long ulong;

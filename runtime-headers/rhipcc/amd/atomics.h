@@ -21,6 +21,10 @@
     return seen;                                                               \
   }
 
+#define __RHIP_EXTRA_ATOMIC(...) __RHIP_EXTRA __RHIP_ATOMIC(__VA_ARGS__)
+#define __RHIP_EXTRA_ATOMIC_CAS(...) __RHIP_EXTRA __RHIP_ATOMIC_CAS(__VA_ARGS__)
+#define __RHIP_EXTRA_ATOMIC_RETRY(...) __RHIP_EXTRA __RHIP_ATOMIC_RETRY(__VA_ARGS__)
+
 #define __RHIP_EACH_INTEGER(define, ...)  \
   define(int, __VA_ARGS__)                \
   define(unsigned, __VA_ARGS__)           \
@@ -34,67 +38,67 @@
 
 __RHIP_EACH_INTEGER(__RHIP_ATOMIC_CAS, atomicCAS, __RHIP_GPU);
 __RHIP_EACH_INTEGER(__RHIP_ATOMIC_CAS, atomicCAS_system, __RHIP_SYSTEM);
-__RHIP_EACH_INTEGER(__RHIP_ATOMIC_CAS, atomicCAS_block, __RHIP_BLOCK);
+__RHIP_EACH_INTEGER(__RHIP_EXTRA_ATOMIC_CAS, atomicCAS_block, __RHIP_BLOCK);
 __RHIP_EACH_REAL(__RHIP_ATOMIC_CAS, atomicCAS, __RHIP_GPU);
 __RHIP_EACH_REAL(__RHIP_ATOMIC_CAS, atomicCAS_system, __RHIP_SYSTEM);
-__RHIP_EACH_REAL(__RHIP_ATOMIC_CAS, atomicCAS_block, __RHIP_BLOCK);
+__RHIP_EACH_REAL(__RHIP_EXTRA_ATOMIC_CAS, atomicCAS_block, __RHIP_BLOCK);
 
 __RHIP_EACH_INTEGER(__RHIP_ATOMIC, atomicAdd, __RHIP_GPU, __hip_atomic_fetch_add, value);
 __RHIP_EACH_INTEGER(__RHIP_ATOMIC, atomicAdd_system, __RHIP_SYSTEM, __hip_atomic_fetch_add, value);
-__RHIP_EACH_INTEGER(__RHIP_ATOMIC, atomicAdd_block, __RHIP_BLOCK, __hip_atomic_fetch_add, value);
+__RHIP_EACH_INTEGER(__RHIP_EXTRA_ATOMIC, atomicAdd_block, __RHIP_BLOCK, __hip_atomic_fetch_add, value);
 __RHIP_EACH_REAL(__RHIP_ATOMIC, atomicAdd_system, __RHIP_SYSTEM, __hip_atomic_fetch_add, value);
-__RHIP_EACH_REAL(__RHIP_ATOMIC, atomicAdd_block, __RHIP_BLOCK, __hip_atomic_fetch_add, value);
+__RHIP_EACH_REAL(__RHIP_EXTRA_ATOMIC, atomicAdd_block, __RHIP_BLOCK, __hip_atomic_fetch_add, value);
 
 __RHIP_EACH_INTEGER(__RHIP_ATOMIC, atomicSub, __RHIP_GPU, __hip_atomic_fetch_add, -value);
 __RHIP_EACH_INTEGER(__RHIP_ATOMIC, atomicSub_system, __RHIP_SYSTEM, __hip_atomic_fetch_add, -value);
-__RHIP_EACH_INTEGER(__RHIP_ATOMIC, atomicSub_block, __RHIP_BLOCK, __hip_atomic_fetch_add, -value);
+__RHIP_EACH_INTEGER(__RHIP_EXTRA_ATOMIC, atomicSub_block, __RHIP_BLOCK, __hip_atomic_fetch_add, -value);
 __RHIP_EACH_REAL(__RHIP_ATOMIC, atomicSub_system, __RHIP_SYSTEM, __hip_atomic_fetch_add, -value);
-__RHIP_EACH_REAL(__RHIP_ATOMIC, atomicSub_block, __RHIP_BLOCK, __hip_atomic_fetch_add, -value);
+__RHIP_EACH_REAL(__RHIP_EXTRA_ATOMIC, atomicSub_block, __RHIP_BLOCK, __hip_atomic_fetch_add, -value);
 
 __RHIP_EACH_INTEGER(__RHIP_ATOMIC, atomicExch, __RHIP_GPU, __hip_atomic_exchange, value);
 __RHIP_EACH_INTEGER(__RHIP_ATOMIC, atomicExch_system, __RHIP_SYSTEM, __hip_atomic_exchange, value);
-__RHIP_EACH_INTEGER(__RHIP_ATOMIC, atomicExch_block, __RHIP_BLOCK, __hip_atomic_exchange, value);
+__RHIP_EACH_INTEGER(__RHIP_EXTRA_ATOMIC, atomicExch_block, __RHIP_BLOCK, __hip_atomic_exchange, value);
 __RHIP_EACH_REAL(__RHIP_ATOMIC, atomicExch, __RHIP_GPU, __hip_atomic_exchange, value);
 __RHIP_EACH_REAL(__RHIP_ATOMIC, atomicExch_system, __RHIP_SYSTEM, __hip_atomic_exchange, value);
-__RHIP_EACH_REAL(__RHIP_ATOMIC, atomicExch_block, __RHIP_BLOCK, __hip_atomic_exchange, value);
+__RHIP_EACH_REAL(__RHIP_EXTRA_ATOMIC, atomicExch_block, __RHIP_BLOCK, __hip_atomic_exchange, value);
 
 __RHIP_EACH_INTEGER(__RHIP_ATOMIC, atomicMin, __RHIP_GPU, __hip_atomic_fetch_min, value);
 __RHIP_EACH_INTEGER(__RHIP_ATOMIC, atomicMin_system, __RHIP_SYSTEM, __hip_atomic_fetch_min, value);
-__RHIP_EACH_INTEGER(__RHIP_ATOMIC, atomicMin_block, __RHIP_BLOCK, __hip_atomic_fetch_min, value);
+__RHIP_EACH_INTEGER(__RHIP_EXTRA_ATOMIC, atomicMin_block, __RHIP_BLOCK, __hip_atomic_fetch_min, value);
 
 __RHIP_EACH_INTEGER(__RHIP_ATOMIC, atomicMax, __RHIP_GPU, __hip_atomic_fetch_max, value);
 __RHIP_EACH_INTEGER(__RHIP_ATOMIC, atomicMax_system, __RHIP_SYSTEM, __hip_atomic_fetch_max, value);
-__RHIP_EACH_INTEGER(__RHIP_ATOMIC, atomicMax_block, __RHIP_BLOCK, __hip_atomic_fetch_max, value);
+__RHIP_EACH_INTEGER(__RHIP_EXTRA_ATOMIC, atomicMax_block, __RHIP_BLOCK, __hip_atomic_fetch_max, value);
 
 __RHIP_EACH_INTEGER(__RHIP_ATOMIC, atomicAnd, __RHIP_GPU, __hip_atomic_fetch_and, value);
 __RHIP_EACH_INTEGER(__RHIP_ATOMIC, atomicAnd_system, __RHIP_SYSTEM, __hip_atomic_fetch_and, value);
-__RHIP_EACH_INTEGER(__RHIP_ATOMIC, atomicAnd_block, __RHIP_BLOCK, __hip_atomic_fetch_and, value);
+__RHIP_EACH_INTEGER(__RHIP_EXTRA_ATOMIC, atomicAnd_block, __RHIP_BLOCK, __hip_atomic_fetch_and, value);
 
 __RHIP_EACH_INTEGER(__RHIP_ATOMIC, atomicOr, __RHIP_GPU, __hip_atomic_fetch_or, value);
 __RHIP_EACH_INTEGER(__RHIP_ATOMIC, atomicOr_system, __RHIP_SYSTEM, __hip_atomic_fetch_or, value);
-__RHIP_EACH_INTEGER(__RHIP_ATOMIC, atomicOr_block, __RHIP_BLOCK, __hip_atomic_fetch_or, value);
+__RHIP_EACH_INTEGER(__RHIP_EXTRA_ATOMIC, atomicOr_block, __RHIP_BLOCK, __hip_atomic_fetch_or, value);
 
 __RHIP_EACH_INTEGER(__RHIP_ATOMIC, atomicXor, __RHIP_GPU, __hip_atomic_fetch_xor, value);
 __RHIP_EACH_INTEGER(__RHIP_ATOMIC, atomicXor_system, __RHIP_SYSTEM, __hip_atomic_fetch_xor, value);
-__RHIP_EACH_INTEGER(__RHIP_ATOMIC, atomicXor_block, __RHIP_BLOCK, __hip_atomic_fetch_xor, value);
+__RHIP_EACH_INTEGER(__RHIP_EXTRA_ATOMIC, atomicXor_block, __RHIP_BLOCK, __hip_atomic_fetch_xor, value);
 
 __RHIP_ATOMIC(long long, atomicMin, __RHIP_GPU, __hip_atomic_fetch_min, value);
 __RHIP_ATOMIC(long long, atomicMin_system, __RHIP_SYSTEM, __hip_atomic_fetch_min, value);
-__RHIP_ATOMIC(long long, atomicMin_block, __RHIP_BLOCK, __hip_atomic_fetch_min, value);
+__RHIP_EXTRA __RHIP_ATOMIC(long long, atomicMin_block, __RHIP_BLOCK, __hip_atomic_fetch_min, value);
 __RHIP_ATOMIC(long long, atomicMax, __RHIP_GPU, __hip_atomic_fetch_max, value);
 __RHIP_ATOMIC(long long, atomicMax_system, __RHIP_SYSTEM, __hip_atomic_fetch_max, value);
-__RHIP_ATOMIC(long long, atomicMax_block, __RHIP_BLOCK, __hip_atomic_fetch_max, value);
+__RHIP_EXTRA __RHIP_ATOMIC(long long, atomicMax_block, __RHIP_BLOCK, __hip_atomic_fetch_max, value);
 
 #define __RHIP_ATOMIC_WRAP(name, builtin, scope)                       \
   __RHIP_DEVICE unsigned name(unsigned *address, unsigned limit) {     \
     return builtin(address, limit, __ATOMIC_RELAXED, scope);           \
   }
 __RHIP_ATOMIC_WRAP(atomicInc, __builtin_amdgcn_atomic_inc32, "agent");
-__RHIP_ATOMIC_WRAP(atomicInc_system, __builtin_amdgcn_atomic_inc32, "");
-__RHIP_ATOMIC_WRAP(atomicInc_block, __builtin_amdgcn_atomic_inc32, "workgroup");
+__RHIP_EXTRA __RHIP_ATOMIC_WRAP(atomicInc_system, __builtin_amdgcn_atomic_inc32, "");
+__RHIP_EXTRA __RHIP_ATOMIC_WRAP(atomicInc_block, __builtin_amdgcn_atomic_inc32, "workgroup");
 __RHIP_ATOMIC_WRAP(atomicDec, __builtin_amdgcn_atomic_dec32, "agent");
-__RHIP_ATOMIC_WRAP(atomicDec_system, __builtin_amdgcn_atomic_dec32, "");
-__RHIP_ATOMIC_WRAP(atomicDec_block, __builtin_amdgcn_atomic_dec32, "workgroup");
+__RHIP_EXTRA __RHIP_ATOMIC_WRAP(atomicDec_system, __builtin_amdgcn_atomic_dec32, "");
+__RHIP_EXTRA __RHIP_ATOMIC_WRAP(atomicDec_block, __builtin_amdgcn_atomic_dec32, "workgroup");
 
 // The unsafe forms may use instructions that do not work on fine-grained memory.
 #ifdef __gfx90a__
@@ -133,8 +137,8 @@ __RHIP_EACH_REAL(__RHIP_ATOMIC_RETRY, safeAtomicMin, __RHIP_GPU, seen > value);
 __RHIP_EACH_REAL(__RHIP_ATOMIC_RETRY, safeAtomicMax, __RHIP_GPU, seen < value);
 __RHIP_EACH_REAL(__RHIP_ATOMIC_RETRY, atomicMin_system, __RHIP_SYSTEM, seen > value);
 __RHIP_EACH_REAL(__RHIP_ATOMIC_RETRY, atomicMax_system, __RHIP_SYSTEM, seen < value);
-__RHIP_EACH_REAL(__RHIP_ATOMIC_RETRY, atomicMin_block, __RHIP_BLOCK, seen > value);
-__RHIP_EACH_REAL(__RHIP_ATOMIC_RETRY, atomicMax_block, __RHIP_BLOCK, seen < value);
+__RHIP_EACH_REAL(__RHIP_EXTRA_ATOMIC_RETRY, atomicMin_block, __RHIP_BLOCK, seen > value);
+__RHIP_EACH_REAL(__RHIP_EXTRA_ATOMIC_RETRY, atomicMax_block, __RHIP_BLOCK, seen < value);
 
 #ifdef __AMDGCN_UNSAFE_FP_ATOMICS__
 #define __RHIP_ATOMIC_UNSAFE(T, name, unsafe, operand) \

@@ -158,27 +158,27 @@ __RHIP_DEVICE float __fsqrt_rn(float x) { return __ocml_native_sqrt_f32(x); }
 
 // Directed rounding: down, up and toward zero.
 #define __RHIP_DIRECTED_2(T, name, operation, width)                                    \
-  __RHIP_DEVICE T name##_rd(T x, T y) { return __ocml_##operation##_rtn_##width(x, y); } \
-  __RHIP_DEVICE T name##_ru(T x, T y) { return __ocml_##operation##_rtp_##width(x, y); } \
-  __RHIP_DEVICE T name##_rz(T x, T y) { return __ocml_##operation##_rtz_##width(x, y); }
+  __RHIP_EXTRA __RHIP_DEVICE T name##_rd(T x, T y) { return __ocml_##operation##_rtn_##width(x, y); } \
+  __RHIP_EXTRA __RHIP_DEVICE T name##_ru(T x, T y) { return __ocml_##operation##_rtp_##width(x, y); } \
+  __RHIP_EXTRA __RHIP_DEVICE T name##_rz(T x, T y) { return __ocml_##operation##_rtz_##width(x, y); }
 __RHIP_DIRECTED_2(float, __fadd, add, f32);
 __RHIP_DIRECTED_2(float, __fsub, sub, f32);
 __RHIP_DIRECTED_2(float, __fmul, mul, f32);
 __RHIP_DIRECTED_2(double, __dadd, add, f64);
 __RHIP_DIRECTED_2(double, __dsub, sub, f64);
 __RHIP_DIRECTED_2(double, __dmul, mul, f64);
-__RHIP_DEVICE float __fmaf_rd(float x, float y, float z) { return __ocml_fma_rtn_f32(x, y, z); }
-__RHIP_DEVICE float __fmaf_ru(float x, float y, float z) { return __ocml_fma_rtp_f32(x, y, z); }
-__RHIP_DEVICE float __fmaf_rz(float x, float y, float z) { return __ocml_fma_rtz_f32(x, y, z); }
-__RHIP_DEVICE double __fma_rd(double x, double y, double z) { return __ocml_fma_rtn_f64(x, y, z); }
-__RHIP_DEVICE double __fma_ru(double x, double y, double z) { return __ocml_fma_rtp_f64(x, y, z); }
-__RHIP_DEVICE double __fma_rz(double x, double y, double z) { return __ocml_fma_rtz_f64(x, y, z); }
+__RHIP_EXTRA __RHIP_DEVICE float __fmaf_rd(float x, float y, float z) { return __ocml_fma_rtn_f32(x, y, z); }
+__RHIP_EXTRA __RHIP_DEVICE float __fmaf_ru(float x, float y, float z) { return __ocml_fma_rtp_f32(x, y, z); }
+__RHIP_EXTRA __RHIP_DEVICE float __fmaf_rz(float x, float y, float z) { return __ocml_fma_rtz_f32(x, y, z); }
+__RHIP_EXTRA __RHIP_DEVICE double __fma_rd(double x, double y, double z) { return __ocml_fma_rtn_f64(x, y, z); }
+__RHIP_EXTRA __RHIP_DEVICE double __fma_ru(double x, double y, double z) { return __ocml_fma_rtp_f64(x, y, z); }
+__RHIP_EXTRA __RHIP_DEVICE double __fma_rz(double x, double y, double z) { return __ocml_fma_rtz_f64(x, y, z); }
 
 // A quotient or root of floats that is not a float never rounds to one in double precision.
 #define __RHIP_DIRECTED_FLOAT(mode, narrow)                                                \
-  __RHIP_DEVICE float __fdiv_##mode(float x, float y) { return narrow((double)x / y); }    \
-  __RHIP_DEVICE float __frcp_##mode(float x) { return narrow(1.0 / x); }                   \
-  __RHIP_DEVICE float __fsqrt_##mode(float x) { return narrow(__builtin_sqrt(x)); }
+  __RHIP_EXTRA __RHIP_DEVICE float __fdiv_##mode(float x, float y) { return narrow((double)x / y); }    \
+  __RHIP_EXTRA __RHIP_DEVICE float __frcp_##mode(float x) { return narrow(1.0 / x); }                   \
+  __RHIP_EXTRA __RHIP_DEVICE float __fsqrt_##mode(float x) { return narrow(__builtin_sqrt(x)); }
 __RHIP_DIRECTED_FLOAT(rd, __ocml_cvtrtn_f32_f64);
 __RHIP_DIRECTED_FLOAT(ru, __ocml_cvtrtp_f32_f64);
 __RHIP_DIRECTED_FLOAT(rz, __ocml_cvtrtz_f32_f64);
@@ -197,9 +197,9 @@ __RHIP_DEVICE_ROUTINE double redirect(double nearest, double x, double y, double
 }
 }
 #define __RHIP_DIRECTED_DOUBLE(mode, toward)                                                               \
-  __RHIP_DEVICE double __ddiv_##mode(double x, double y) { return __rhip::redirect(x / y, x, y, toward); } \
-  __RHIP_DEVICE double __drcp_##mode(double x) { return __ddiv_##mode(1, x); }                             \
-  __RHIP_DEVICE double __dsqrt_##mode(double x) {                                                          \
+  __RHIP_EXTRA __RHIP_DEVICE double __ddiv_##mode(double x, double y) { return __rhip::redirect(x / y, x, y, toward); } \
+  __RHIP_EXTRA __RHIP_DEVICE double __drcp_##mode(double x) { return __ddiv_##mode(1, x); }                             \
+  __RHIP_EXTRA __RHIP_DEVICE double __dsqrt_##mode(double x) {                                                          \
     double root = __builtin_sqrt(x);                                                                       \
     return __rhip::redirect(root, x, root, toward);                                                        \
   }

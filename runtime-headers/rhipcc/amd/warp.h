@@ -13,7 +13,7 @@ __RHIP_DEVICE unsigned __mbcnt_hi(unsigned mask, unsigned base) { return __built
 #define __RHIP_LANES_WHERE(predicate) __builtin_amdgcn_uicmp(predicate, 0, 33)
 __RHIP_DEVICE unsigned long long __ballot(int predicate) { return __RHIP_LANES_WHERE(predicate); }
 __RHIP_DEVICE unsigned long long __ballot64(int predicate) { return __RHIP_LANES_WHERE(predicate); }
-__RHIP_DEVICE unsigned long long __activemask() { return __RHIP_LANES_WHERE(1); }
+__RHIP_EXTRA __RHIP_DEVICE unsigned long long __activemask() { return __RHIP_LANES_WHERE(1); }
 
 // The empty statement hides the predicate, so a vote is not merged with one under other control flow.
 #define __RHIP_PIN(value) __asm__ volatile("" : "=v"(value) : "0"(value))
@@ -31,7 +31,7 @@ __RHIP_DEVICE unsigned long __lanemask_lt() { return ((1ul << __RHIP_LANE) - 1) 
 __RHIP_DEVICE unsigned long __lanemask_gt() { return (~1ul << __RHIP_LANE) & __RHIP_BALLOT(true); }
 
 // Lanes run in step, so only the order of memory accesses needs enforcing.
-__RHIP_DEVICE void __syncwarp(unsigned long long = ~0ull) {
+__RHIP_EXTRA __RHIP_DEVICE void __syncwarp(unsigned long long = ~0ull) {
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
   __builtin_amdgcn_wave_barrier();
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
