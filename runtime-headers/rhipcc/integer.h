@@ -22,8 +22,10 @@ __RHIP_DEVICE_ROUTINE int __fns64(unsigned long mask, unsigned start, int n) {
   unsigned long bits = downward ? __builtin_bitreverse64(mask) & ~0ul << (63 - start) : mask & ~0ul << start;
   int wanted = downward ? -n : n, position = 0;
   if (__builtin_popcountll(bits) < wanted) return -1;
-  for (int step = 32; step; step /= 2)
-    if (__builtin_popcountll(bits << (64 - position - step)) < wanted) position += step;
+  if (wanted == 1) position = __builtin_ctzll(bits);
+  else
+    for (int step = 32; step; step /= 2)
+      if (__builtin_popcountll(bits << (64 - position - step)) < wanted) position += step;
   return downward ? 63 - position : position;
 }
 __RHIP_DEVICE int __fns32(unsigned long mask, unsigned start, int n) { return __fns64(mask, start, n); }
