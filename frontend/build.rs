@@ -1,3 +1,6 @@
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    lalrpop::Configuration::new().use_cargo_dir_conventions().emit_rerun_directives(true).process()
+    println!("cargo::rerun-if-changed=build.rs");
+    #[cfg(feature = "parser")]
+    lalrpop::Configuration::new().use_cargo_dir_conventions().emit_rerun_directives(true).process()?;
+    Ok(())
 }

@@ -118,13 +118,13 @@ impl<'t> Lexer<'t> {
             let start = self.skip_blanks(across_lines)?;
             let rest = &self.text[start..];
             let (mut raw, mut length) = raw::first(rest);
-            if raw == Raw::Quote || (raw != Raw::RawQuote && splice::is_near(&rest[length..])) {
+            if raw == Raw::Quote || (raw != Raw::OpenRawString && splice::is_near(&rest[length..])) {
                 (raw, length) = splice::first_token(rest);
             }
             self.position = start + length;
             let kind = match raw {
                 Raw::Token(kind) => kind,
-                Raw::RawQuote => self.finish_raw_string(start),
+                Raw::OpenRawString => self.finish_raw_string(start),
                 Raw::Quote => {
                     self.position = start + splice::line_end(rest);
                     TokenKind::Invalid

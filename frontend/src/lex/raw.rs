@@ -51,7 +51,7 @@ pub(super) enum Raw {
     #[regex(r#"(u8|[uUL])?["']"#)]
     Quote,
     #[regex(r#"(u8|[uUL])?R""#)]
-    RawQuote,
+    OpenRawString,
     #[token("//")]
     LineComment,
     #[token("/*")]

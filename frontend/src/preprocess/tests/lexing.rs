@@ -62,3 +62,9 @@ fn unclosed_text_is_reported_where_it_opens() {
     assert_reports("a\nR\"(b\n", 2, "unterminated raw string");
     assert_tokens("#if 0\ndon't\n#endif\na", "a");
 }
+
+#[test]
+fn long_tokens_need_no_stack() {
+    let text = format!("\"{}\" 1{}", "a\\n".repeat(100_000), "e+1".repeat(100_000));
+    assert_tokens(&text, &text);
+}
