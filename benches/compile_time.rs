@@ -26,7 +26,8 @@ struct Arguments {
     /// The clang to run
     #[arg(long, default_value = "clang++-22")]
     clang: PathBuf,
-    /// A ROCm installation, whose headers clang then reads. Without it, clang reads rhipcc's much smaller ones
+    /// A ROCm installation, whose headers clang then reads. Without it, clang reads rhipcc's much smaller ones, and
+    /// refuses files with host code
     #[arg(long)]
     rocm_path: Option<PathBuf>,
     /// A flag for both compilers; may be repeated
