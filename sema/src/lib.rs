@@ -1,9 +1,18 @@
 //! Syntax tree to HIR. Declarations, bodies and template instances are checked on demand, and once.
 
+mod check;
+mod consteval;
+mod model;
+mod rules;
+mod validate;
+
+pub use validate::shared_variables;
+
 use base::{Diagnostic, Names, Sources};
 use frontend::Unit;
 use hir::gpu::Target;
 
+#[derive(Clone, Copy)]
 pub struct Options<'a> {
     pub target: &'a Target,
     /// 11, 14, 17, 20 or 23.
@@ -12,14 +21,25 @@ pub struct Options<'a> {
     pub relocatable: bool,
     /// The output is a code object, so without `relocatable` all that is used must be defined.
     pub links: bool,
+    /// The user has named instances, so host code whose instances we cannot tell is no error.
+    pub instantiations_given: bool,
 }
 
 /// Whether `name` is a builtin that the checker itself evaluates, such as `__is_same`.
 pub fn has_builtin(name: &str) -> bool {
-    todo!()
+    check::is_intrinsic(name)
 }
 
 /// The program may be lowered only if no diagnostic is an error.
-pub fn check<'a>(unit: &Unit<'a>, names: &'a Names, sources: &'a Sources, options: &Options) -> (hir::Program, Vec<Diagnostic>) {
-    todo!()
+pub fn check<'a>(
+    unit: Unit<'a>,
+    names: &'a Names,
+    sources: &'a Sources,
+    options: Options<'a>,
+) -> (hir::Program, Vec<Diagnostic>) {
+    let (program, mut diagnostics) = check::check(unit, names, sources, options);
+    if !diagnostics.iter().any(Diagnostic::is_error) {
+        diagnostics.extend(validate::validate(&program, sources, &options));
+    }
+    (program, diagnostics)
 }

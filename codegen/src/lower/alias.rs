@@ -35,7 +35,7 @@ pub(super) struct AliasTree<'ctx> {
 
 impl<'ctx> ModuleCx<'_, 'ctx> {
     fn uses_types(&self) -> bool {
-        self.optimizing() && self.options.strict_aliasing
+        self.optimizing() && self.options.strict_aliasing && !self.program.aliases_freely
     }
 
     pub(super) fn tag_access(&self, access: Value<'ctx>, ty: Ty, alias: Alias) {

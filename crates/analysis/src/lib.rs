@@ -83,7 +83,7 @@ fn check(
         links: options.action == Action::CodeObject,
         instantiations_given: !options.instantiations.is_empty(),
     };
-    let (program, found) = sema::check(&unit, names, sources, &checking);
+    let (program, found) = sema::check(unit, names, sources, checking);
     diagnostics.extend(found);
     (Some(program), diagnostics)
 }

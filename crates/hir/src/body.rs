@@ -73,13 +73,25 @@ pub struct Stmt {
 pub enum StmtKind {
     /// A place is evaluated but not read.
     Expr(ExprId),
-    Let { local: LocalId, init: Option<ExprId> },
+    Let {
+        local: LocalId,
+        init: Option<ExprId>,
+    },
     Block(Block),
     /// Conditions are `bool` values. A variable that one declares is in a `Block` around the statement.
-    If { condition: ExprId, then: Block, otherwise: Option<Block> },
+    If {
+        condition: ExprId,
+        then: Block,
+        otherwise: Option<Block>,
+    },
     Loop(Box<Loop>),
     /// `cases` lists the inclusive range of each `Case` in `body`, at any depth outside nested switches.
-    Switch { value: ExprId, cases: Vec<(i128, i128)>, has_default: bool, body: Block },
+    Switch {
+        value: ExprId,
+        cases: Vec<(i128, i128)>,
+        has_default: bool,
+        body: Block,
+    },
     /// Marks the place for an index into the innermost switch's `cases`.
     Case(u32),
     Default,
@@ -162,26 +174,61 @@ pub enum ExprKind {
     Function(FunctionId),
     Deref(ExprId),
     /// `base` is a pointer value, often a `Decay`; `index` is a value of any integer type.
-    Index { base: ExprId, index: ExprId },
+    Index {
+        base: ExprId,
+        index: ExprId,
+    },
     /// A member or base of a place. Bit-fields are only loaded, assigned and updated.
-    Field { base: ExprId, record: RecordId, field: u32 },
+    Field {
+        base: ExprId,
+        record: RecordId,
+        field: u32,
+    },
     /// One lane of a vector. A place if `base` is one.
-    Lane { base: ExprId, index: ExprId },
+    Lane {
+        base: ExprId,
+        index: ExprId,
+    },
     /// Several lanes of a vector. A place if `base` is one.
-    Swizzle { base: ExprId, lanes: Box<[u32]> },
+    Swizzle {
+        base: ExprId,
+        lanes: Box<[u32]>,
+    },
     /// Initialises `local` and yields it. It ends with the full expression, or the enclosing block if `extended`.
-    Temporary { local: LocalId, init: ExprId, extended: bool },
+    Temporary {
+        local: LocalId,
+        init: ExprId,
+        extended: bool,
+    },
     /// `value` is evaluated first. For a record or array it is a `Load`: a trivial copy.
-    Assign { place: ExprId, value: ExprId },
+    Assign {
+        place: ExprId,
+        value: ExprId,
+    },
     /// Compound assignment. `value` is evaluated first; then the place is loaded, cast by `widen` to `compute`,
     /// combined, and cast back by `narrow`. For a pointer `compute` is its type and `value` any integer.
-    Update { place: ExprId, op: BinaryOp, value: ExprId, compute: Ty, widen: CastKind, narrow: CastKind },
+    Update {
+        place: ExprId,
+        op: BinaryOp,
+        value: ExprId,
+        compute: Ty,
+        widen: CastKind,
+        narrow: CastKind,
+    },
     /// `++` or `--` on a number, pointer or vector. The prefix form is a place; the postfix form is the old value.
-    Step { place: ExprId, increment: bool, postfix: bool },
+    Step {
+        place: ExprId,
+        increment: bool,
+        postfix: bool,
+    },
 
     // Places if their last operands are.
     /// A vector condition selects lane by lane, where it is not zero.
-    Conditional { condition: ExprId, then: ExprId, otherwise: ExprId },
+    Conditional {
+        condition: ExprId,
+        then: ExprId,
+        otherwise: ExprId,
+    },
     Comma(ExprId, ExprId),
 
     // Values.
@@ -194,36 +241,79 @@ pub enum ExprKind {
     AddressOf(ExprId),
     /// A pointer to the first element of an array place.
     Decay(ExprId),
-    Cast { kind: CastKind, value: ExprId },
-    Unary { op: UnaryOp, value: ExprId },
+    Cast {
+        kind: CastKind,
+        value: ExprId,
+    },
+    Unary {
+        op: UnaryOp,
+        value: ExprId,
+    },
     /// Operands have one type, except that a shift count may be any integer type (or vector of as many lanes).
     /// A comparison gives `bool`, or for vectors a signed vector of all-ones and zero lanes.
-    Binary { op: BinaryOp, left: ExprId, right: ExprId },
+    Binary {
+        op: BinaryOp,
+        left: ExprId,
+        right: ExprId,
+    },
     /// `&&` or `||` on `bool`s.
-    Logical { is_and: bool, left: ExprId, right: ExprId },
+    Logical {
+        is_and: bool,
+        left: ExprId,
+        right: ExprId,
+    },
     /// A pointer plus or minus a value of any integer type. `void` has size one.
-    Offset { pointer: ExprId, index: ExprId, subtract: bool },
+    Offset {
+        pointer: ExprId,
+        index: ExprId,
+        subtract: bool,
+    },
     /// The number of elements between two pointers.
     Distance(ExprId, ExprId),
     /// Arguments are values of the parameter types, but one that is not `trivial_for_calls` is a `Temporary` place.
-    Call { callee: Callee, args: Box<[ExprId]> },
+    Call {
+        callee: Callee,
+        args: Box<[ExprId]>,
+    },
     /// Arguments have the types that [`Builtin::signature`] asked for; constant ones are `Constant`s.
-    Builtin { builtin: Builtin, args: Box<[ExprId]> },
+    Builtin {
+        builtin: Builtin,
+        args: Box<[ExprId]>,
+    },
     /// Calls a constructor with the object being initialised as `this`, after zeroing it if `zeroed`.
-    Construct { constructor: FunctionId, args: Box<[ExprId]>, zeroed: bool },
+    Construct {
+        constructor: FunctionId,
+        args: Box<[ExprId]>,
+        zeroed: bool,
+    },
     /// One value for each field of a struct, or for the first elements of an array or vector. `filler` is evaluated
     /// for each remaining element; without one they are zero.
-    Aggregate { elements: Box<[ExprId]>, filler: Option<ExprId> },
-    Union { field: u32, value: ExprId },
+    Aggregate {
+        elements: Box<[ExprId]>,
+        filler: Option<ExprId>,
+    },
+    Union {
+        field: u32,
+        value: ExprId,
+    },
     /// The place of the innermost `Aggregate` or `Union` of this type being built, for default member initialisers.
     UnderConstruction,
     /// Builds `value` in `place`, as a member initialiser or placement `new` does. Gives the place's address, or
     /// nothing if this node's type is `void`.
-    Initialize { place: ExprId, value: ExprId },
+    Initialize {
+        place: ExprId,
+        value: ExprId,
+    },
     /// Calls `destructor` on a place, or on each element of an array place from last to first.
-    Destroy { place: ExprId, destructor: FunctionId },
+    Destroy {
+        place: ExprId,
+        destructor: FunctionId,
+    },
     /// A statement expression. `value` is evaluated inside the block's scope.
-    Block { block: Box<Block>, value: Option<ExprId> },
+    Block {
+        block: Box<Block>,
+        value: Option<ExprId>,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -251,9 +341,13 @@ pub enum CastKind {
     /// Changes the pointee, and perhaps its address space.
     PointerToPointer,
     /// From a pointer to a record to a pointer to the base that is its `field`. Null stays null.
-    ToBase { field: u32 },
+    ToBase {
+        field: u32,
+    },
     /// From a pointer to a base to a pointer to the record whose `field` it is. Null stays null.
-    ToDerived { field: u32 },
+    ToDerived {
+        field: u32,
+    },
     /// The same bits as another type of the same size. The operand is a place if it is a record or array.
     Bits,
     /// A scalar of the element type into every lane.

@@ -14,9 +14,15 @@ pub enum Constant {
     Float(u64),
     /// The elements of an array or vector, or the fields of a struct in order. Missing trailing ones are zero.
     Aggregate(Rc<[Constant]>),
-    Union { field: u32, value: Rc<Constant> },
+    Union {
+        field: u32,
+        value: Rc<Constant>,
+    },
     /// A pointer, or what a reference is bound to. `offset` counts bytes.
-    Address { base: Address, offset: i64 },
+    Address {
+        base: Address,
+        offset: i64,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -23,6 +23,8 @@ pub struct Program {
     /// Every function that device code defines or refers to, in clang's order. Those without a body are declarations.
     pub emitted_functions: Vec<FunctionId>,
     pub emitted_globals: Vec<GlobalId>,
+    /// Some typedef is `may_alias`. Types do not remember their typedefs, so any access may then alias any other.
+    pub aliases_freely: bool,
 }
 
 /// In bytes.

@@ -32,10 +32,20 @@ pub enum TypeKind {
     NullPtr,
     Pointer(Ty),
     /// In a body a reference is a pointer value: sema writes out every `Deref` and `AddressOf`.
-    Reference { to: Ty, rvalue: bool },
-    Array { element: Ty, length: Option<u64> },
+    Reference {
+        to: Ty,
+        rvalue: bool,
+    },
+    Array {
+        element: Ty,
+        length: Option<u64>,
+    },
     /// `ext` tells `ext_vector_type` from `vector_size`.
-    Vector { element: Ty, lanes: u32, ext: bool },
+    Vector {
+        element: Ty,
+        lanes: u32,
+        ext: bool,
+    },
     Record(RecordId),
     Enum(EnumId),
     Function(SignatureId),

@@ -65,7 +65,11 @@ pub enum Access {
 #[derive(Clone, Copy, Debug)]
 pub enum DeclKind<'a> {
     /// Also fields and parameters. A function declared through a typedef looks like one too.
-    Variable { ty: &'a Type<'a>, init: Option<&'a Lazy<Init<'a>>>, bit_width: Option<&'a Expr<'a>> },
+    Variable {
+        ty: &'a Type<'a>,
+        init: Option<&'a Lazy<Init<'a>>>,
+        bit_width: Option<&'a Expr<'a>>,
+    },
     Function(&'a Function<'a>),
     /// `typedef`, or `using name = type`.
     Alias(&'a Type<'a>),
@@ -78,9 +82,16 @@ pub enum DeclKind<'a> {
     UsingNamespace,
     /// Only in blocks, likewise.
     NamespaceAlias(&'a Path<'a>),
-    StaticAssert { condition: &'a Expr<'a>, message: Option<&'a Expr<'a>> },
+    StaticAssert {
+        condition: &'a Expr<'a>,
+        message: Option<&'a Expr<'a>>,
+    },
     /// `auto [a, b] = init;`. A range-for's has no initialiser.
-    Bindings { ty: &'a Type<'a>, names: &'a [(Symbol, Span)], init: Option<Init<'a>> },
+    Bindings {
+        ty: &'a Type<'a>,
+        names: &'a [(Symbol, Span)],
+        init: Option<Init<'a>>,
+    },
     /// `name` is a guess at what it would have declared, and `attributes` holds those found in its head.
     Error(SyntaxError<'a>),
 }

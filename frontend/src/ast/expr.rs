@@ -35,15 +35,40 @@ pub enum ExprKind<'a> {
     /// `=`, or with an operator `+=` and its kin.
     Assign(Option<BinaryOp>, &'a Expr<'a>, &'a Expr<'a>),
     /// `then` is absent in GNU's `a ?: b`.
-    Conditional { condition: &'a Expr<'a>, then: Option<&'a Expr<'a>>, otherwise: &'a Expr<'a> },
+    Conditional {
+        condition: &'a Expr<'a>,
+        then: Option<&'a Expr<'a>>,
+        otherwise: &'a Expr<'a>,
+    },
     /// Also `T(args)`.
-    Call { callee: &'a Expr<'a>, args: Args<'a> },
+    Call {
+        callee: &'a Expr<'a>,
+        args: Args<'a>,
+    },
     /// `T{...}`, and the compound literal `(T){...}`. `ty` is a `Name` or `Type`; `list` is `Braced`.
-    BracedCast { ty: &'a Expr<'a>, list: &'a Expr<'a> },
-    Launch { kernel: &'a Expr<'a>, config: Args<'a>, args: Args<'a> },
-    Index { base: &'a Expr<'a>, index: &'a Expr<'a> },
-    Member { base: &'a Expr<'a>, arrow: bool, name: &'a Path<'a> },
-    Cast { kind: CastKind, ty: &'a Type<'a>, value: &'a Expr<'a> },
+    BracedCast {
+        ty: &'a Expr<'a>,
+        list: &'a Expr<'a>,
+    },
+    Launch {
+        kernel: &'a Expr<'a>,
+        config: Args<'a>,
+        args: Args<'a>,
+    },
+    Index {
+        base: &'a Expr<'a>,
+        index: &'a Expr<'a>,
+    },
+    Member {
+        base: &'a Expr<'a>,
+        arrow: bool,
+        name: &'a Path<'a>,
+    },
+    Cast {
+        kind: CastKind,
+        ty: &'a Type<'a>,
+        value: &'a Expr<'a>,
+    },
     Sizeof(&'a Expr<'a>),
     Alignof(&'a Expr<'a>),
     /// `sizeof...(name)`.
@@ -51,31 +76,48 @@ pub enum ExprKind<'a> {
     Noexcept(&'a Expr<'a>),
     Braced(Args<'a>),
     /// `.field = value` in a braced list.
-    Designated { field: Symbol, value: &'a Expr<'a> },
+    Designated {
+        field: Symbol,
+        value: &'a Expr<'a>,
+    },
     /// `[index] = value` in a braced list.
-    DesignatedIndex { index: &'a Expr<'a>, value: &'a Expr<'a> },
+    DesignatedIndex {
+        index: &'a Expr<'a>,
+        value: &'a Expr<'a>,
+    },
     /// `x...` in a list.
     Expansion(&'a Expr<'a>),
     /// `(left op ... op right)`, where either side may be absent.
-    Fold { op: FoldOp, left: Option<&'a Expr<'a>>, right: Option<&'a Expr<'a>> },
+    Fold {
+        op: FoldOp,
+        left: Option<&'a Expr<'a>>,
+        right: Option<&'a Expr<'a>>,
+    },
     Lambda(&'a Lambda<'a>),
     /// GNU's `({ ... })`.
     Block(Block<'a>),
     /// For `new T[n]`, `ty` is an array type.
-    New { placement: Args<'a>, ty: &'a Type<'a>, init: Option<Init<'a>> },
-    Delete { is_array: bool, value: &'a Expr<'a> },
+    New {
+        placement: Args<'a>,
+        ty: &'a Type<'a>,
+        init: Option<Init<'a>>,
+    },
+    Delete {
+        is_array: bool,
+        value: &'a Expr<'a>,
+    },
     Throw(Option<&'a Expr<'a>>),
     Typeid(&'a Expr<'a>),
     Error(SyntaxError<'a>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[rustfmt::skip]
 pub enum UnaryOp {
     Plus, Minus, Not, Complement, Deref, AddressOf, PreIncrement, PreDecrement, PostIncrement, PostDecrement,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[rustfmt::skip]
 pub enum BinaryOp {
     Mul, Div, Rem, Add, Sub, Shl, Shr, Spaceship, Lt, Gt, Le, Ge, Eq, Ne, And, Xor, Or, LogicalAnd, LogicalOr, Comma,

@@ -47,13 +47,36 @@ pub enum StmtKind<'a> {
         then: &'a Stmt<'a>,
         otherwise: Option<&'a Stmt<'a>>,
     },
-    Switch { init: Option<&'a Stmt<'a>>, condition: Condition<'a>, body: &'a Stmt<'a> },
-    While { condition: Condition<'a>, body: &'a Stmt<'a> },
-    DoWhile { body: &'a Stmt<'a>, condition: &'a Expr<'a> },
-    For { init: &'a Stmt<'a>, condition: Option<Condition<'a>>, step: Option<&'a Expr<'a>>, body: &'a Stmt<'a> },
-    RangeFor { variable: &'a Decl<'a>, range: &'a Expr<'a>, body: &'a Stmt<'a> },
+    Switch {
+        init: Option<&'a Stmt<'a>>,
+        condition: Condition<'a>,
+        body: &'a Stmt<'a>,
+    },
+    While {
+        condition: Condition<'a>,
+        body: &'a Stmt<'a>,
+    },
+    DoWhile {
+        body: &'a Stmt<'a>,
+        condition: &'a Expr<'a>,
+    },
+    For {
+        init: &'a Stmt<'a>,
+        condition: Option<Condition<'a>>,
+        step: Option<&'a Expr<'a>>,
+        body: &'a Stmt<'a>,
+    },
+    RangeFor {
+        variable: &'a Decl<'a>,
+        range: &'a Expr<'a>,
+        body: &'a Stmt<'a>,
+    },
     /// `last` is the end of a GNU case range.
-    Case { value: &'a Expr<'a>, last: Option<&'a Expr<'a>>, body: &'a Stmt<'a> },
+    Case {
+        value: &'a Expr<'a>,
+        last: Option<&'a Expr<'a>>,
+        body: &'a Stmt<'a>,
+    },
     Default(&'a Stmt<'a>),
     Label(Symbol, &'a Stmt<'a>),
     Goto(Symbol),
@@ -62,7 +85,10 @@ pub enum StmtKind<'a> {
     Return(Option<&'a Expr<'a>>),
     Asm(&'a Asm<'a>),
     /// The handlers each hold their parameter, unless it is `...`.
-    Try { body: &'a Stmt<'a>, handlers: &'a [(Option<&'a Decl<'a>>, Stmt<'a>)] },
+    Try {
+        body: &'a Stmt<'a>,
+        handlers: &'a [(Option<&'a Decl<'a>>, Stmt<'a>)],
+    },
     /// Loop pragmas are attributes too: `unroll` with no or one argument, `nounroll`, and each option of
     /// `#pragma clang loop` as `loop_<option>` with its argument (`enable`, `disable` and `full` as names).
     Attributed(&'a [Attribute<'a>], &'a Stmt<'a>),

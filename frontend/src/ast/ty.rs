@@ -37,9 +37,18 @@ pub enum TypeKind<'a> {
     /// `__underlying_type(T)`.
     Underlying(&'a Type<'a>),
     Pointer(&'a Type<'a>),
-    Reference { to: &'a Type<'a>, rvalue: bool },
-    MemberPointer { class: &'a Path<'a>, to: &'a Type<'a> },
-    Array { element: &'a Type<'a>, length: Option<&'a Expr<'a>> },
+    Reference {
+        to: &'a Type<'a>,
+        rvalue: bool,
+    },
+    MemberPointer {
+        class: &'a Path<'a>,
+        to: &'a Type<'a>,
+    },
+    Array {
+        element: &'a Type<'a>,
+        length: Option<&'a Expr<'a>>,
+    },
     Function(&'a FunctionType<'a>),
     /// `vector_size`, `ext_vector_type` or `address_space`, around the type that it changes. Other attributes belong
     /// to the declaration.

@@ -1,0 +1,138 @@
+//! The state of checking one body. Demanding another declaration starts a fresh frame, so nothing leaks between them.
+
+use std::mem;
+
+use base::{Diagnostic, Span, Symbol};
+use frontend::ast::Position;
+use hir::{Body, Constant, ExprId, FunctionId, LocalId, RecordId, Ty};
+use rustc_hash::FxHashMap;
+
+use super::Checker;
+use super::control::Switch;
+use super::fail::{Checked, Fail, bail};
+use super::local::VariableId;
+use super::scope::ScopeId;
+use crate::model::Side;
+
+/// A template that recurses once takes about three frames a level.
+const MAX_DEPTH: u32 = 8192;
+
+pub struct Frame {
+    pub id: u32,
+    pub scope: ScopeId,
+    /// Of the current statement, for looking up operators, which have no name to carry one.
+    pub position: Position,
+    /// `None` for code that never runs: declarations, constant expressions and unevaluated operands.
+    pub function: Option<FunctionId>,
+    /// The lambda whose body this is.
+    pub closure: Option<RecordId>,
+    pub side: Side,
+    /// Host code: what cannot be checked is opaque, not an error.
+    pub lenient: bool,
+    pub body: Body,
+    pub constants: FxHashMap<LocalId, Constant>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// The functions called or named, in order.
+    pub uses: Vec<(FunctionId, Span)>,
+    pub switches: Vec<Switch>,
+    pub loops: u32,
+    pub labels: FxHashMap<Symbol, Span>,
+    pub gotos: Vec<(Symbol, Span)>,
+    /// For each `return`, the local record that it names and its value, if it names one.
+    pub returned: Vec<Option<(LocalId, ExprId)>>,
+    /// The aggregate whose default member initialiser is being checked.
+    pub under_construction: Option<Ty>,
+    /// A lambda's mentions of outer constants, which it captures unless they are only read.
+    pub pending_captures: Vec<(ExprId, VariableId)>,
+}
+
+impl Frame {
+    pub fn new(scope: ScopeId) -> Self {
+        Frame {
+            id: 0,
+            scope,
+            position: Position::END,
+            function: None,
+            closure: None,
+            side: Side::Both,
+            lenient: false,
+            body: Body::default(),
+            constants: FxHashMap::default(),
+            diagnostics: Vec::new(),
+            uses: Vec::new(),
+            switches: Vec::new(),
+            loops: 0,
+            labels: FxHashMap::default(),
+            gotos: Vec::new(),
+            returned: Vec::new(),
+            under_construction: None,
+            pending_captures: Vec::new(),
+        }
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn in_frame<T>(
+        &mut self,
+        frame: Frame,
+        span: Span,
+        work: impl FnOnce(&mut Self) -> Checked<T>,
+    ) -> (Checked<T>, Frame) {
+        self.frames_made += 1;
+        self.depth += 1;
+        let outer = mem::replace(&mut self.frame, Frame { id: self.frames_made, ..frame });
+        let result = self.check_depth(span).and_then(|()| work(self));
+        self.depth -= 1;
+        (result, mem::replace(&mut self.frame, outer))
+    }
+
+    fn check_depth(&self, span: Span) -> Checked<()> {
+        if self.depth > MAX_DEPTH {
+            bail!(span, "declarations and template instances nest more than {MAX_DEPTH} deep");
+        }
+        Ok(())
+    }
+
+    /// Checks a declaration, or part of one, that belongs to no body.
+    pub(super) fn detached<T>(
+        &mut self,
+        scope: ScopeId,
+        span: Span,
+        work: impl FnOnce(&mut Self) -> Checked<T>,
+    ) -> Checked<T> {
+        let (result, frame) = self.in_frame(Frame::new(scope), span, work);
+        match frame.diagnostics.into_iter().find(Diagnostic::is_error) {
+            Some(error) => Err(error.into()),
+            None => result,
+        }
+    }
+
+    /// Checks an operand of the current code that is not run with it.
+    pub(super) fn aside<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
+        let side = self.frame.side;
+        self.detached(self.frame.scope, span, |this| {
+            this.frame.side = side;
+            work(this)
+        })
+    }
+
+    pub(super) fn in_scope<T>(&mut self, scope: ScopeId, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = mem::replace(&mut self.frame.scope, scope);
+        let result = work(self);
+        self.frame.scope = outer;
+        result
+    }
+
+    /// Ends a failure's travel at a statement.
+    pub(super) fn report(&mut self, fail: &Fail) {
+        if !self.frame.lenient {
+            self.frame.diagnostics.push(fail.diagnostic().clone());
+        }
+    }
+
+    pub(super) fn warn(&mut self, name: &'static str, span: Span, message: String) {
+        if !self.frame.lenient && !self.sources.is_built_in(span) {
+            self.frame.diagnostics.push(Diagnostic::warning(name, span, message));
+        }
+    }
+}

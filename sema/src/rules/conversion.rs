@@ -1,0 +1,136 @@
+//! Ranking implicit conversions, C++17 [over.ics.rank]. `Less` means better throughout.
+
+use std::cmp::Ordering;
+
+use hir::{FunctionId, Quals, Ty, TypeKind, Types};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rank {
+    Exact,
+    /// From an enum to its fixed underlying type, which beats promoting further.
+    ToUnderlying,
+    Promotion,
+    Conversion,
+    PointerToBool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Standard {
+    pub rank: Rank,
+    /// For a reference, what it refers to.
+    pub to: Ty,
+    /// How many derivations lead to the base; `void` is further than any.
+    pub distance: u32,
+    pub reference: Option<Binding>,
+    /// From a braced list to a `std::initializer_list`.
+    pub to_initializer_list: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Binding {
+    Lvalue,
+    Rvalue,
+    /// `this` of a function without a ref-qualifier.
+    Object,
+}
+
+impl Standard {
+    pub fn new(rank: Rank, to: Ty) -> Self {
+        Standard { rank, to, distance: 0, reference: None, to_initializer_list: false }
+    }
+
+    pub fn to_base(distance: u32, to: Ty) -> Self {
+        Standard { distance, ..Standard::new(if distance == 0 { Rank::Exact } else { Rank::Conversion }, to) }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Conversion {
+    Standard(Standard),
+    /// `function` is `None` for an aggregate, or where several conversions are equally good.
+    User {
+        function: Option<FunctionId>,
+        after: Standard,
+    },
+    Ellipsis,
+    /// Neither better nor worse than any other: the object of a static member, or an opaque argument.
+    Any,
+}
+
+impl Conversion {
+    pub fn user(function: Option<FunctionId>, to: Ty) -> Self {
+        Conversion::User { function, after: Standard::new(Rank::Exact, to) }
+    }
+
+    pub fn map(self, change: impl FnOnce(Standard) -> Standard) -> Self {
+        match self {
+            Conversion::Standard(standard) => Conversion::Standard(change(standard)),
+            Conversion::User { function, after } => Conversion::User { function, after: change(after) },
+            other => other,
+        }
+    }
+
+    fn is_to_initializer_list(&self) -> bool {
+        matches!(self, Conversion::Standard(last) | Conversion::User { after: last, .. } if last.to_initializer_list)
+    }
+}
+
+pub fn compare(types: &Types, a: &Conversion, b: &Conversion) -> Ordering {
+    use Conversion::*;
+    b.is_to_initializer_list().cmp(&a.is_to_initializer_list()).then_with(|| match (a, b) {
+        (Any, _) | (_, Any) | (Ellipsis, Ellipsis) => Ordering::Equal,
+        (Standard(a), Standard(b)) => compare_standard(types, a, b),
+        (User { function: first, after: a }, User { function: second, after: b }) => {
+            let same_way = first == second && (first.is_some() || a.to.bare() == b.to.bare());
+            if same_way { compare_standard(types, a, b) } else { Ordering::Equal }
+        }
+        (Standard(_), _) | (_, Ellipsis) => Ordering::Less,
+        (_, Standard(_)) | (Ellipsis, _) => Ordering::Greater,
+    })
+}
+
+pub fn compare_standard(types: &Types, a: &Standard, b: &Standard) -> Ordering {
+    let by_distance = if a.distance > 0 && b.distance > 0 { a.distance.cmp(&b.distance) } else { Ordering::Equal };
+    let by_binding = match (a.reference, b.reference) {
+        (Some(Binding::Rvalue), Some(Binding::Lvalue)) => Ordering::Less,
+        (Some(Binding::Lvalue), Some(Binding::Rvalue)) => Ordering::Greater,
+        _ => Ordering::Equal,
+    };
+    let by_pointee = match (types.kind(a.to), types.kind(b.to)) {
+        (TypeKind::Pointer(a), TypeKind::Pointer(b)) => compare_quals(types, a, b),
+        _ => Ordering::Equal,
+    };
+    let both_bind = a.reference.is_some() && b.reference.is_some();
+    let by_referent = if both_bind { compare_quals(types, a.to, b.to) } else { Ordering::Equal };
+    a.rank.cmp(&b.rank).then(by_distance).then(by_pointee).then(by_binding).then(by_referent)
+}
+
+/// Between types that differ only in qualifiers, the less qualified is better.
+fn compare_quals(types: &Types, a: Ty, b: Ty) -> Ordering {
+    adds_only_quals(types, b, a, true).cmp(&adds_only_quals(types, a, b, true))
+}
+
+/// Whether a pointer to `from` converts to a pointer to `to` by gaining qualifiers, C++17 [conv.qual].
+pub fn adds_only_quals(types: &Types, from: Ty, to: Ty, outer_const: bool) -> bool {
+    let (from_quals, to_quals) = (from.quals - Quals::RESTRICT, to.quals - Quals::RESTRICT);
+    if !to_quals.contains(from_quals) || (to_quals != from_quals && !outer_const) {
+        return false;
+    }
+    match (types.kind(from), types.kind(to)) {
+        (TypeKind::Pointer(inner_from), TypeKind::Pointer(inner_to)) => {
+            inner_from.address_space == inner_to.address_space
+                && adds_only_quals(types, inner_from, inner_to, outer_const && to.is_const())
+        }
+        (TypeKind::Array { element: from, length }, TypeKind::Array { element: to, length: wanted }) => {
+            length == wanted && adds_only_quals(types, from, to, outer_const)
+        }
+        _ => from.bare() == to.bare(),
+    }
+}
+
+/// Which side is at least as good everywhere; `None` if each is better somewhere.
+pub fn dominance(orderings: impl IntoIterator<Item = Ordering>) -> Option<Ordering> {
+    orderings.into_iter().try_fold(Ordering::Equal, |total, next| {
+        (total == Ordering::Equal || next != total.reverse()).then_some(total.then(next))
+    })
+}
