@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use hir::gpu::{GPUS, Target};
+use hir::gpu::{GPUS, Target, Vendor};
 
 use crate::sandbox::{CLANG, KEYWORDS, Sandbox, assert_has};
 
@@ -15,7 +15,7 @@ fn the_table_has_every_gpu_from_gfx803_on() {
     let is_older = |name: &str| name.len() == 6 && name < "gfx803";
     let known: BTreeSet<_> =
         listing.split_whitespace().filter(|name| name.starts_with("gfx") && !is_older(name)).collect();
-    assert_eq!(known, GPUS.iter().map(|gpu| gpu.name).collect());
+    assert_eq!(known, GPUS.iter().filter(|gpu| gpu.vendor == Vendor::Amd).map(|gpu| gpu.name).collect());
 }
 
 #[test]
@@ -23,7 +23,7 @@ fn every_row_agrees_with_clang() {
     let Some(sandbox) = Sandbox::with_clang() else { return };
     let kernel = "__global__ void k(int *p) { __shared__ int a[1 << 20]; a[p[0]] = p[1]; p[2] = a[p[3]]; }";
     sandbox.write("k.hip", format!("{KEYWORDS}{kernel}"));
-    for gpu in GPUS {
+    for gpu in GPUS.iter().filter(|gpu| gpu.vendor == Vendor::Amd) {
         let (name, target) = (gpu.name, Target::parse(gpu.name).unwrap());
         assert_features_and_macros(&sandbox, &format!("{CC1} -target-cpu {name}"), &target);
         let log = sandbox.log(&format!("{CC1} -target-cpu {name} -S k.hip -o -"), 1);

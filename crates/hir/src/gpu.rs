@@ -4,11 +4,27 @@ mod table;
 
 pub use table::GPUS;
 
+/// The versions of PTX that LLVM can write for the GPUs in the table, as 10 times major plus minor.
+const PTX_VERSIONS: [u32; 22] =
+    [63, 64, 65, 70, 71, 72, 73, 74, 75, 76, 77, 78, 80, 81, 82, 83, 84, 85, 86, 87, 88, 90];
+/// That of CUDA 12.9.
+const DEFAULT_PTX_VERSION: u32 = 88;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Vendor {
+    Amd,
+    Nvidia,
+}
+
 #[derive(Debug, PartialEq, Eq)]
 pub struct Gpu {
     pub name: &'static str,
-    /// Major version times 1000, plus minor times 100, plus stepping: what AMD's device libraries test.
+    pub vendor: Vendor,
+    /// What the vendor's device libraries test. For AMD, major version times 1000, plus minor times 100, plus
+    /// stepping. For NVIDIA, the value of `__CUDA_ARCH__`.
     pub isa_version: u32,
+    /// The first version of PTX that can name the GPU, or 0 for one of AMD's.
+    pub oldest_ptx_version: u32,
     /// Bytes of `__shared__` memory that one block may use.
     pub shared_memory: u64,
     /// The default comes first.
@@ -45,6 +61,8 @@ pub struct Target {
     /// Whether a block is kept to one compute unit. `None` is the GPU's default.
     pub cu_mode: Option<bool>,
     pub code_object_version: u32,
+    /// 10 times major plus minor. It means something only for NVIDIA.
+    pub ptx_version: u32,
 }
 
 impl Target {
@@ -63,6 +81,7 @@ impl Target {
             sramecc: None,
             cu_mode: None,
             code_object_version: gpu.oldest_code_object_version().max(5),
+            ptx_version: gpu.oldest_ptx_version.max(DEFAULT_PTX_VERSION),
         };
         for part in parts {
             let (feature, setting) = match (part.strip_suffix('+'), part.strip_suffix('-')) {
@@ -82,6 +101,11 @@ impl Target {
     pub fn set_feature(&mut self, feature: &str, on: bool) -> Result<(), String> {
         let gpu = self.gpu;
         let wave_size = if (feature == "wavefrontsize64") == on { 64 } else { 32 };
+        let ptx_version = ptx_version_of(feature).filter(|&version| on && version >= gpu.oldest_ptx_version);
+        if let (Vendor::Nvidia, Some(version)) = (gpu.vendor, ptx_version) {
+            self.ptx_version = version;
+            return Ok(());
+        }
         match feature {
             "xnack" if gpu.xnack => self.xnack = Some(on),
             "sramecc" if gpu.sramecc => self.sramecc = Some(on),
@@ -101,13 +125,20 @@ impl Target {
         self.gpu.name.to_owned() + &settings.collect::<String>()
     }
 
-    /// By clang's feature names, `wavefrontsize32` and `wavefrontsize64` included.
+    /// By clang's feature names, `wavefrontsize32` and `wavefrontsize64` included. As in clang, an NVIDIA target has
+    /// exactly two: its own `sm_NN` and its own `ptxNN`.
     pub fn has_feature(&self, feature: &str) -> bool {
-        self.features().any(|known| known == (feature, true))
+        match self.gpu.vendor {
+            Vendor::Amd => self.features().any(|known| known == (feature, true)),
+            Vendor::Nvidia => feature == self.gpu.name || ptx_version_of(feature) == Some(self.ptx_version),
+        }
     }
 
     /// The value of the `target-features` function attribute.
     pub fn feature_string(&self) -> String {
+        if self.gpu.vendor == Vendor::Nvidia {
+            return format!("+ptx{},+{}", self.ptx_version, self.gpu.name);
+        }
         let mut features: Vec<_> = self.features().map(|(feature, on)| format!("{}{feature}", sign(on))).collect();
         features.sort_unstable();
         features.join(",")
@@ -115,6 +146,21 @@ impl Target {
 
     /// The predefined macros that depend on the GPU, as name and value.
     pub fn macros(&self) -> Vec<(String, String)> {
+        match self.gpu.vendor {
+            Vendor::Amd => self.amd_macros(),
+            Vendor::Nvidia => self.nvidia_macros(),
+        }
+    }
+
+    fn nvidia_macros(&self) -> Vec<(String, String)> {
+        let version = self.gpu.isa_version;
+        let specific = self.gpu.name.ends_with('a').then(|| format!("__CUDA_ARCH_FEAT_SM{}_ALL", version / 10));
+        let flags = ["__NVPTX__", "__PTX__"].map(str::to_owned).into_iter().chain(specific);
+        let versions = ["__CUDA_ARCH__", "__CUDA_ARCH_LIST__"].map(|name| (name.to_owned(), version.to_string()));
+        flags.map(|name| (name, "1".to_owned())).chain(versions).collect()
+    }
+
+    fn amd_macros(&self) -> Vec<(String, String)> {
         let gpu = self.gpu;
         let identifier = gpu.name.replace('-', "_");
         let flag = |on: bool| u8::from(on).to_string();
@@ -144,6 +190,10 @@ impl Target {
         let fixed = self.gpu.features().chain([wave]).map(|feature| (feature, true));
         fixed.chain(self.id_settings()).chain(self.cu_mode.map(|on| ("cumode", on)))
     }
+}
+
+fn ptx_version_of(feature: &str) -> Option<u32> {
+    feature.strip_prefix("ptx")?.parse().ok().filter(|version| PTX_VERSIONS.contains(version))
 }
 
 fn sign(on: bool) -> char {

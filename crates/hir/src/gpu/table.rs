@@ -1,6 +1,6 @@
-//! Every AMD GPU of LLVM 22 from gfx803 on. A test holds these rows to what clang reports.
+//! Every AMD GPU of LLVM 22 from gfx803 on, and every NVIDIA one from sm_75 on. A test holds these rows to what clang reports.
 
-use super::Gpu;
+use super::{Gpu, Vendor};
 
 const ALL: &str =
     "16-bit-insts ci-insts cube-insts cvt-pknorm-vop2-insts dpp gfx8-insts lerp-inst qsad-insts sad-insts";
@@ -31,7 +31,9 @@ const GFX125: &str = "add-min-max-insts ashr-pk-insts bf16-cvt-insts bf16-pk-ins
 
 const GFX803: Gpu = Gpu {
     name: "gfx803",
+    vendor: Vendor::Amd,
     isa_version: 8003,
+    oldest_ptx_version: 0,
     shared_memory: 64 << 10,
     wave_sizes: &[64],
     xnack: false,
@@ -69,6 +71,23 @@ const GFX1250: Gpu = Gpu {
 
 const fn like(model: Gpu, name: &'static str, isa_version: u32) -> Gpu {
     Gpu { name, isa_version, ..model }
+}
+
+const fn nvidia(name: &'static str, isa_version: u32, oldest_ptx_version: u32) -> Gpu {
+    // A block can have more only as dynamic shared memory.
+    let shared_memory = 48 << 10;
+    let vendor = Vendor::Nvidia;
+    Gpu {
+        name,
+        vendor,
+        isa_version,
+        oldest_ptx_version,
+        shared_memory,
+        wave_sizes: &[32],
+        fast_fma: true,
+        features: &[],
+        ..GFX803
+    }
 }
 
 pub static GPUS: &[Gpu] = &[
@@ -114,4 +133,24 @@ pub static GPUS: &[Gpu] = &[
     like(GFX1030, "gfx10-3-generic", 10300),
     like(GFX1100, "gfx11-generic", 11003),
     like(GFX1200, "gfx12-generic", 12000),
+    nvidia("sm_75", 750, 63),
+    nvidia("sm_80", 800, 70),
+    nvidia("sm_86", 860, 71),
+    nvidia("sm_87", 870, 74),
+    nvidia("sm_88", 880, 90),
+    nvidia("sm_89", 890, 78),
+    nvidia("sm_90", 900, 78),
+    nvidia("sm_90a", 900, 80),
+    nvidia("sm_100", 1000, 86),
+    nvidia("sm_100a", 1000, 86),
+    nvidia("sm_101", 1010, 86),
+    nvidia("sm_101a", 1010, 86),
+    nvidia("sm_103", 1030, 88),
+    nvidia("sm_103a", 1030, 88),
+    nvidia("sm_110", 1100, 90),
+    nvidia("sm_110a", 1100, 90),
+    nvidia("sm_120", 1200, 87),
+    nvidia("sm_120a", 1200, 87),
+    nvidia("sm_121", 1210, 88),
+    nvidia("sm_121a", 1210, 88),
 ];
