@@ -60,6 +60,8 @@ struct __half {
   __RHIP_MEMBER __half &operator=(const __half_raw &raw) { data = raw.data; return *this; }
   __RHIP_MEMBER volatile __half &operator=(const __half_raw &raw) volatile { data = raw.data; return *this; }
 #ifdef __RHIP_HALF_CONVERSIONS
+  // Not a template, so that it also takes a class that converts to a number.
+  __RHIP_MEMBER constexpr __half(_Float16 value) : data(value) {}
   template <class T, __RHIP_IF_SCALAR(T)> __RHIP_MEMBER constexpr __half(T value) : data((_Float16)value) {}
   template <class T, __RHIP_IF_SCALAR(T)> __RHIP_MEMBER operator T() const { return data; }
   template <class T, __RHIP_IF_SCALAR(T)> __RHIP_MEMBER __half &operator=(T value) {

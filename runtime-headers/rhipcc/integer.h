@@ -57,9 +57,11 @@ __RHIP_DEVICE unsigned __funnelshift_lc(unsigned low, unsigned high, unsigned sh
 
 // Each hexadecimal digit of `selector` picks one of the eight bytes.
 __RHIP_DEVICE unsigned __byte_perm(unsigned low, unsigned high, unsigned selector) {
-  unsigned long bytes = (unsigned long)high << 32 | low;
-  return (bytes >> 8 * (selector & 7) & 255) | (bytes >> 8 * (selector >> 4 & 7) & 255) << 8 |
-         (bytes >> 8 * (selector >> 8 & 7) & 255) << 16 | (bytes >> 8 * (selector >> 12 & 7) & 255) << 24;
+  // A table, as in AMD's runtime: a kernel then asks for the same shared memory under either compiler.
+  union { unsigned words[2]; unsigned char bytes[8]; } table = {{low, high}};
+  unsigned result = 0;
+  for (int digit = 0; digit < 4; digit++) result |= (unsigned)table.bytes[selector >> 4 * digit & 7] << 8 * digit;
+  return result;
 }
 
 __RHIP_DEVICE int __mul24(int x, int y) { return (unsigned)(y << 8 >> 8) * (unsigned)(x << 8 >> 8); }
