@@ -1,6 +1,7 @@
 //! Flags and files to checked HIR, without LLVM.
 
 pub mod options;
+mod present;
 pub mod source;
 
 use std::path::Path;
@@ -11,6 +12,7 @@ use frontend::Unit;
 use hir::gpu::Target;
 
 use crate::options::{Action, Options};
+pub use crate::present::present;
 
 /// What the spans and symbols of one translation unit refer to.
 #[derive(Default)]

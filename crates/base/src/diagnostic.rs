@@ -16,20 +16,39 @@ pub struct Label {
     pub message: String,
 }
 
+/// An empty span inserts, and an empty text deletes.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Edit {
+    pub span: Span,
+    pub text: String,
+}
+
+/// One way to put a fault right. Its edits do not overlap, and are made together.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Fix {
+    pub title: String,
+    pub edits: Vec<Edit>,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Diagnostic {
     pub severity: Severity,
+    /// The stable name of the check, which `rhipcc explain` takes. Every warning has one.
+    pub name: Option<&'static str>,
     /// [`Span::NONE`] for a fault that has no place in the source.
     pub span: Span,
     pub message: String,
     /// Related places, nearest cause first.
     pub notes: Vec<Label>,
     pub help: Option<String>,
+    /// Alternatives, the likeliest first.
+    pub fixes: Vec<Fix>,
 }
 
 impl Diagnostic {
     pub fn new(severity: Severity, span: Span, message: impl Into<String>) -> Self {
-        Diagnostic { severity, span, message: message.into(), notes: Vec::new(), help: None }
+        let name = if let Severity::Warning(name) = severity { Some(name) } else { None };
+        Diagnostic { severity, name, span, message: message.into(), notes: Vec::new(), help: None, fixes: Vec::new() }
     }
 
     pub fn error(span: Span, message: impl Into<String>) -> Self {
@@ -47,6 +66,22 @@ impl Diagnostic {
 
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
+        self
+    }
+
+    pub fn named(mut self, name: &'static str) -> Self {
+        self.name = Some(name);
+        self
+    }
+
+    /// Offers to replace each span with its text.
+    pub fn fix<T: Into<String>>(
+        mut self,
+        title: impl Into<String>,
+        edits: impl IntoIterator<Item = (Span, T)>,
+    ) -> Self {
+        let edits = edits.into_iter().map(|(span, text)| Edit { span, text: text.into() }).collect();
+        self.fixes.push(Fix { title: title.into(), edits });
         self
     }
 

@@ -5,7 +5,7 @@ mod files;
 mod names;
 mod source;
 
-pub use diagnostic::{Diagnostic, Label, Severity};
+pub use diagnostic::{Diagnostic, Edit, Fix, Label, Severity};
 pub use files::Files;
 pub use names::{Names, Symbol};
 pub use source::{Expansion, ExpansionId, Location, SourceFile, Sources, Span};
