@@ -1,11 +1,13 @@
 //! The `__builtin_amdgcn_*` functions.
 
-use hir::builtin::amdgpu::{FloatUpdate, Row, Special, split_vector};
+use hir::builtin::amdgpu::{FloatUpdate, Special};
+use hir::builtin::listed::Row;
 use inkwell::values::InstructionOpcode;
 use inkwell::{AtomicOrdering, AtomicRMWBinOp};
-use llvm::ir::{Builder, Slot, Type, Value, Wrap};
+use llvm::ir::{Slot, Value, Wrap};
 
 use super::Context;
+use super::listed::{self, parse_type};
 use super::ordering::{MEMORY_SCOPES, ORDERS};
 
 const SHARED_SPACE: u16 = 3;
@@ -17,7 +19,7 @@ const PACKET_GRID_SIZE: i64 = 12;
 const IMPLICIT_WORKGROUP_SIZE: i64 = 12;
 
 pub fn lower<'ctx>(cx: &Context<'_, 'ctx>, row: &Row) -> Value<'ctx> {
-    let Some(special) = row.special() else { return from_table(cx, row) };
+    let Some(special) = Special::named(row.name) else { return listed::lower(cx, row) };
     match special {
         Special::DispatchPointer => dispatch_packet(cx),
         Special::WorkgroupSize { axis } => workgroup_size(cx, axis.into()),
@@ -41,41 +43,6 @@ pub fn lower<'ctx>(cx: &Context<'_, 'ctx>, row: &Row) -> Value<'ctx> {
             )
         }
         Special::FloatAtomic { update, explicit } => float_atomic(cx, update, explicit),
-    }
-}
-
-fn from_table<'ctx>(cx: &Context<'_, 'ctx>, row: &Row) -> Value<'ctx> {
-    let types: Vec<_> = row.intrinsic_types.split(' ').map(|notation| parse_type(cx.ir, notation)).collect();
-    let operand = |(index, &ty): (usize, &Type<'ctx>)| cx.args.get(index).map_or(ty.zero(), |&arg| cx.convert(arg, ty));
-    let operands: Vec<_> = types[1..].iter().enumerate().map(operand).collect();
-    let value = cx.call(&format!("llvm.{}", row.intrinsic), types[0], &operands);
-    if types[0] == cx.ir.void_type() {
-        value
-    } else if types[0].is_struct() {
-        let lanes = cx.unpack(value).into_iter().zip(0..);
-        lanes.fold(cx.result_type().poison(), |all, (lane, at)| cx.ir.insert_lane(all, lane, cx.ir.int(64, at), ""))
-    } else {
-        cx.convert(value, cx.result_type())
-    }
-}
-
-fn parse_type<'ctx>(ir: &Builder<'ctx>, notation: &str) -> Type<'ctx> {
-    if let Some(field) = notation.strip_prefix("pair:") {
-        return ir.struct_type(&[parse_type(ir, field); 2], false);
-    }
-    let number = || notation[1..].parse().expect("a width or address space");
-    match notation {
-        "void" => ir.void_type(),
-        "f16" => ir.half_type(),
-        "bf16" => ir.bfloat_type(),
-        "f32" => ir.float_type(),
-        "f64" => ir.double_type(),
-        _ if notation.starts_with('i') => ir.int_type(number()),
-        _ if notation.starts_with('p') => ir.pointer_type(number()),
-        _ => {
-            let (lanes, element) = split_vector(notation);
-            parse_type(ir, element).vector(lanes)
-        }
     }
 }
 

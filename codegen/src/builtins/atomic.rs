@@ -9,8 +9,8 @@ use inkwell::values::InstructionOpcode;
 use inkwell::{AtomicRMWBinOp, IntPredicate};
 use llvm::ir::{Type, Value};
 
-use super::Context;
-use super::ordering::{Choices, FLAG, HIP_SCOPES, LOAD_ORDERS, MEMORY_SCOPES, ORDERS, STORE_ORDERS};
+use super::ordering::{Choices, FAILURE_ORDERS, FLAG, HIP_SCOPES, LOAD_ORDERS, MEMORY_SCOPES, ORDERS, STORE_ORDERS};
+use super::{Context, nvptx_atomic};
 
 const PRIVATE_SPACE: u32 = 5;
 
@@ -40,7 +40,10 @@ pub fn lower<'ctx>(cx: &Context<'_, 'ctx>, atomic: Atomic) -> Emitted<'ctx> {
         }
         Access::ThreadFence | Access::SignalFence => ordered(cx, atomic, &ORDERS, &|order, scope| {
             if order != Monotonic {
-                cx.ir.fence(order, if atomic.access == Access::SignalFence { "singlethread" } else { scope });
+                cx.ir.fence(
+                    order,
+                    if atomic.access == Access::SignalFence { own_scope(cx, "singlethread") } else { scope },
+                );
             }
             None
         }),
@@ -57,14 +60,19 @@ fn ordered<'ctx>(
     let last = cx.args.len().saturating_sub(1);
     let scoped = |order| match atomic.family {
         Family::Sync | Family::Gnu => emit(order, ""),
-        Family::Scoped => MEMORY_SCOPES.dispatch(cx.ir, cx.args[last], &|scope| emit(order, scope)),
-        Family::Hip => HIP_SCOPES.dispatch(cx.ir, cx.args[last], &|scope| emit(order, scope)),
+        Family::Scoped => MEMORY_SCOPES.dispatch(cx.ir, cx.args[last], &|scope| emit(order, own_scope(cx, scope))),
+        Family::Hip => HIP_SCOPES.dispatch(cx.ir, cx.args[last], &|scope| emit(order, own_scope(cx, scope))),
     };
     match (atomic.family, atomic.access) {
         (Family::Sync, Access::Clear) => scoped(Release),
         (Family::Sync, _) => scoped(SequentiallyConsistent),
         _ => orders.dispatch(cx.ir, cx.args[first_order(cx, atomic)], &scoped),
     }
+}
+
+/// The target's name for one of AMD's scopes.
+fn own_scope(cx: &Context<'_, '_>, scope: &'static str) -> &'static str {
+    if cx.is_nvidia() { nvptx_atomic::scope(&cx.call.options.target, scope) } else { scope }
 }
 
 fn first_order(cx: &Context<'_, '_>, atomic: Atomic) -> usize {
@@ -113,7 +121,7 @@ fn is_float(cx: &Context<'_, '_>) -> bool {
     matches!(cx.call.program.types.kind(cx.pointee(0)), TypeKind::Float(_))
 }
 
-fn operation(cx: &Context<'_, '_>, update: Update) -> AtomicRMWBinOp {
+pub fn operation(cx: &Context<'_, '_>, update: Update) -> AtomicRMWBinOp {
     use AtomicRMWBinOp::*;
     let by_type = |float, signed, unsigned| match () {
         () if is_float(cx) => float,
@@ -157,6 +165,9 @@ fn read_modify_write<'ctx>(
     operand: Value<'ctx>,
 ) -> Emitted<'ctx> {
     ordered(cx, atomic, &ORDERS, &|order, scope| {
+        if cx.is_nvidia() {
+            return Some(nvptx_atomic::update(cx, op, operand, (order, scope), is_volatile(cx, atomic)));
+        }
         let update = cx.ir.atomic_rmw(op, cx.args[0], operand, (order, scope), is_volatile(cx, atomic));
         exclude_private_memory(cx, atomic, update);
         if atomic.family != Family::Sync {
@@ -168,7 +179,7 @@ fn read_modify_write<'ctx>(
 
 /// HIP leaves atomics on a thread's own memory undefined, which spares the back end a test of the address.
 fn exclude_private_memory<'ctx>(cx: &Context<'_, 'ctx>, atomic: Atomic, access: Value<'ctx>) {
-    if atomic.family == Family::Hip && cx.pointee(0).address_space == 0 {
+    if atomic.family == Family::Hip && cx.pointee(0).address_space == 0 && !cx.is_nvidia() {
         let range = [PRIVATE_SPACE, PRIVATE_SPACE + 1].map(|space| cx.ir.int(32, space).metadata());
         cx.annotate(access, "noalias.addrspace", &range);
     }
@@ -189,7 +200,7 @@ fn describe_memory<'ctx>(cx: &Context<'_, 'ctx>, update: Value<'ctx>, adds_float
 }
 
 /// The value that an update stored.
-fn repeat<'ctx>(cx: &Context<'_, 'ctx>, op: AtomicRMWBinOp, old: Value<'ctx>, operand: Value<'ctx>) -> Value<'ctx> {
+pub fn repeat<'ctx>(cx: &Context<'_, 'ctx>, op: AtomicRMWBinOp, old: Value<'ctx>, operand: Value<'ctx>) -> Value<'ctx> {
     let binary = |opcode| cx.fast(cx.ir.binary(opcode, old, operand, ""));
     let extreme = |test| cx.ir.select(cx.ir.icmp(test, old, operand, ""), old, operand, "newval");
     match op {
@@ -207,7 +218,17 @@ fn repeat<'ctx>(cx: &Context<'_, 'ctx>, op: AtomicRMWBinOp, old: Value<'ctx>, op
         AtomicRMWBinOp::UMax => extreme(IntPredicate::UGT),
         AtomicRMWBinOp::FMin => cx.intrinsic("minnum", &[old, operand]),
         AtomicRMWBinOp::FMax => cx.intrinsic("maxnum", &[old, operand]),
-        _ => unreachable!("no builtin yields the new value of {op:?}"),
+        AtomicRMWBinOp::Xchg => operand,
+        AtomicRMWBinOp::UIncWrap => {
+            let next = cx.ir.binary(InstructionOpcode::Add, old, old.ty().int(1), "");
+            cx.ir.select(cx.ir.icmp(IntPredicate::UGE, old, operand, ""), old.ty().zero(), next, "")
+        }
+        AtomicRMWBinOp::UDecWrap => {
+            // Zero wraps to the greatest value, so one comparison finds both cases that start again.
+            let next = cx.ir.binary(InstructionOpcode::Sub, old, old.ty().int(1), "");
+            cx.ir.select(cx.ir.icmp(IntPredicate::UGE, next, operand, ""), operand, next, "")
+        }
+        _ => unreachable!("no builtin updates by {op:?}"),
     }
 }
 
@@ -231,7 +252,7 @@ fn compare_exchange<'ctx>(cx: &Context<'_, 'ctx>, atomic: Atomic, weak: Option<b
     let failure = cx.args[first_order(cx, atomic) + 1];
     ordered(cx, atomic, &ORDERS, &|success, scope| {
         FLAG.dispatch(ir, weak, &|weak| {
-            LOAD_ORDERS.dispatch(ir, failure, &|failure| attempt((success, failure, scope), weak))
+            FAILURE_ORDERS.dispatch(ir, failure, &|failure| attempt((success, failure, scope), weak))
         })
     })
 }

@@ -1,6 +1,7 @@
 //! One call's arguments, and the instructions that every family of builtins writes.
 
 use hir::builtin::{integer_argument, string_argument};
+use hir::gpu::Vendor;
 use hir::{IntKind, Ty, TypeKind};
 use inkwell::values::{BasicValueEnum, InstructionOpcode};
 use llvm::ir::{Builder, Metadata, Type, Value};
@@ -60,13 +61,24 @@ impl<'a, 'ctx> Context<'a, 'ctx> {
 
     /// Reads through a pointer argument.
     pub fn load(&self, ty: Type<'ctx>, index: usize) -> Value<'ctx> {
-        self.ir.load(ty, self.args[index], self.align(index), self.pointee(index).is_volatile(), "")
+        self.tagged(self.ir.load(ty, self.args[index], self.align(index), self.pointee(index).is_volatile(), ""), index)
     }
 
     /// Writes through a pointer argument. A `bool` takes a byte.
     pub fn store(&self, value: Value<'ctx>, index: usize) -> Value<'ctx> {
         let value = if value.ty() == self.ir.int_type(1) { self.convert(value, self.ir.int_type(8)) } else { value };
-        self.ir.store(value, self.args[index], self.align(index), self.pointee(index).is_volatile())
+        self.tagged(self.ir.store(value, self.args[index], self.align(index), self.pointee(index).is_volatile()), index)
+    }
+
+    fn tagged(&self, access: Value<'ctx>, index: usize) -> Value<'ctx> {
+        if let Some(tag) = self.call.args[index].pointee_tag {
+            self.ir.attach(access, self.ir.metadata_kind("tbaa"), tag);
+        }
+        access
+    }
+
+    pub fn is_nvidia(&self) -> bool {
+        self.call.options.target.gpu.vendor == Vendor::Nvidia
     }
 
     /// Calls an intrinsic that is overloaded on the type of its first operand.

@@ -1,13 +1,13 @@
 //! The C math functions.
 //!
 //! Where the back end has an accurate expansion they are LLVM's intrinsics, as in clang. For the rest clang's output
-//! aborts the back end, fails to link or loses accuracy, so they call AMD's math library.
+//! aborts the back end, fails to link or loses accuracy, so they call the vendor's math library.
 
 use hir::builtin::generic::Shape;
 use hir::builtin::nan_bits;
 use hir::{FloatKind, TypeKind};
 use inkwell::FloatPredicate;
-use inkwell::values::InstructionOpcode::{Add, FPExt, FPTrunc, FRem, FSub, SIToFP};
+use inkwell::values::InstructionOpcode::{Add, FPExt, FPToSI, FPTrunc, FRem, FSub, SIToFP};
 use llvm::ir::{Type, Value};
 
 use super::Context;
@@ -20,11 +20,20 @@ pub fn lower<'ctx>(cx: &Context<'_, 'ctx>, function: &str, shape: Shape) -> Valu
     let ty = value.ty();
     let with_int = |name| cx.fast(ir.call_intrinsic(name, &[ty, ir.int_type(32)], &cx.args));
     match (shape, function) {
+        // NVIDIA's back end has no exact remainder, and expands the others poorly or not at all.
+        (Shape::Uniform(_), "fmod" | "logb") if cx.is_nvidia() => uniform(cx, function),
+        (Shape::WithInt, "ldexp" | "scalbn") if cx.is_nvidia() => library(cx, function, ty, &cx.args),
+        (Shape::ToInt(_), "lrint" | "llrint" | "lround" | "llround") if cx.is_nvidia() => {
+            let whole = cx.intrinsic(function.trim_start_matches('l'), &[value]);
+            ir.cast(FPToSI, whole, cx.result_type(), "")
+        }
         (Shape::Uniform(_), "fmod") => cx.fast(ir.binary(FRem, value, cx.args[1], "fmod")),
         (Shape::Uniform(_), "logb") => logb(cx, value),
         (Shape::Uniform(_), _) => uniform(cx, function),
         // The back end multiplies out a constant power only.
-        (Shape::WithInt, "powi") if cx.args[1].as_int().is_none() => library(cx, "pown", ty, &cx.args),
+        (Shape::WithInt, "powi") if cx.args[1].as_int().is_none() => {
+            library(cx, if cx.is_nvidia() { "powi" } else { "pown" }, ty, &cx.args)
+        }
         (Shape::WithInt, "powi") => with_int("llvm.powi"),
         (Shape::WithInt, _) => with_int("llvm.ldexp"),
         (Shape::ToInt(_), "ilogb") => library(cx, function, cx.result_type(), &cx.args),
@@ -48,13 +57,14 @@ pub fn nan<'ctx>(cx: &Context<'_, 'ctx>, signaling: bool) -> Value<'ctx> {
     cx.convert(cx.ir.int(kind.bits(), bits), cx.result_type())
 }
 
-fn intrinsic_for(function: &str, is_double: bool) -> Option<&str> {
+/// `has_exponentials` says whether the back end expands exponentials and logarithms of the type.
+fn intrinsic_for(function: &str, has_exponentials: bool) -> Option<&str> {
     match function {
         "fmin" => Some("minnum"),
         "fmax" => Some("maxnum"),
         "fminimum_num" => Some("minimumnum"),
         "fmaximum_num" => Some("maximumnum"),
-        "exp" | "exp2" | "exp10" | "log" | "log2" | "log10" => Some(function).filter(|_| !is_double),
+        "exp" | "exp2" | "exp10" | "log" | "log2" | "log10" => Some(function).filter(|_| has_exponentials),
         "fabs" | "copysign" | "canonicalize" | "sqrt" | "fma" | "floor" | "ceil" | "trunc" | "rint" | "nearbyint"
         | "round" | "roundeven" | "minnum" | "maxnum" | "minimum" | "maximum" | "minimumnum" | "maximumnum" => {
             Some(function)
@@ -67,7 +77,8 @@ fn intrinsic_for(function: &str, is_double: bool) -> Option<&str> {
 fn uniform<'ctx>(cx: &Context<'_, 'ctx>, function: &str) -> Value<'ctx> {
     let ir = cx.ir;
     let (kind, lanes) = cx.lanes(0);
-    if let Some(name) = intrinsic_for(function, matches!(kind, TypeKind::Float(kind) if kind.bits() == 64)) {
+    let is_double = matches!(kind, TypeKind::Float(kind) if kind.bits() == 64);
+    if let Some(name) = intrinsic_for(function, !is_double && !cx.is_nvidia()) {
         let value = cx.intrinsic(name, &cx.args);
         let loose = !cx.call.options.correctly_rounded_divide_sqrt;
         if loose && name == "sqrt" && kind == TypeKind::Float(FloatKind::Float) {
@@ -84,12 +95,19 @@ fn uniform<'ctx>(cx: &Context<'_, 'ctx>, function: &str) -> Value<'ctx> {
 
 fn library<'ctx>(cx: &Context<'_, 'ctx>, function: &str, result: Type<'ctx>, args: &[Value<'ctx>]) -> Value<'ctx> {
     let ir = cx.ir;
-    // The library has no `__bf16` functions.
-    if result == ir.bfloat_type() {
-        let args: Vec<_> = args.iter().map(|&arg| ir.cast(FPExt, arg, ir.float_type(), "")).collect();
+    let ty = args[0].ty();
+    // No library has `__bf16` functions, and NVIDIA's has no `_Float16` ones.
+    if ty == ir.bfloat_type() || (ty == ir.half_type() && cx.is_nvidia()) {
+        let widened = |&arg: &Value<'ctx>| if arg.ty() == ty { ir.cast(FPExt, arg, ir.float_type(), "") } else { arg };
+        let args: Vec<_> = args.iter().map(widened).collect();
         return ir.cast(FPTrunc, library(cx, function, ir.float_type(), &args), result, "");
     }
-    cx.call(&format!("__ocml_{function}_f{}", ir.bits_of(args[0].ty())), result, args)
+    let symbol = match ir.bits_of(ty) {
+        32 if cx.is_nvidia() => format!("__nv_{function}f"),
+        _ if cx.is_nvidia() => format!("__nv_{function}"),
+        bits => format!("__ocml_{function}_f{bits}"),
+    };
+    cx.call(&symbol, result, args)
 }
 
 fn frexp<'ctx>(cx: &Context<'_, 'ctx>, value: Value<'ctx>) -> Value<'ctx> {

@@ -7,8 +7,12 @@ mod bits;
 mod classify;
 mod context;
 mod hints;
+mod listed;
 mod math;
+mod matrix;
 mod memory;
+mod nvptx;
+mod nvptx_atomic;
 mod ordering;
 mod vector;
 
@@ -46,6 +50,8 @@ pub(crate) struct Operand<'a, 'ctx> {
     pub ty: Ty,
     pub constant: Option<&'a Constant>,
     pub pointee_align: Option<u64>,
+    /// The alias tag for an access through a pointer as its own type.
+    pub pointee_tag: Option<ir::Metadata<'ctx>>,
 }
 
 /// Leaves the builder in an unterminated block, which may be a new one.
@@ -68,6 +74,7 @@ fn take_over<'ctx>(builder: &Builder<'ctx>, from: &Builder<'ctx>) {
 fn emit<'ctx>(cx: &Context<'_, 'ctx>) -> Option<Value<'ctx>> {
     let operation = match cx.call.builtin.row() {
         Row::Amdgpu(row) => return Some(amdgpu::lower(cx, &row)),
+        Row::Nvptx(row) => return Some(nvptx::lower(cx, &row)),
         Row::Generic(row) => row.operation,
     };
     Some(match operation {

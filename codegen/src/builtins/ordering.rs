@@ -6,7 +6,7 @@ use llvm::ir::{Builder, Value};
 /// What each value of an argument means.
 pub struct Choices<T: 'static> {
     cases: &'static [(&'static [i32], T)],
-    /// Also the meaning of the values that are not valid.
+    /// Also the meaning of values that are not valid, which only a variable can have.
     default: T,
 }
 
@@ -17,6 +17,9 @@ const SEQ_CST: (&[i32], AtomicOrdering) = (&[5], SequentiallyConsistent);
 pub const ORDERS: Choices<AtomicOrdering> =
     Choices { cases: &[ACQUIRE, RELEASE, (&[4], AcquireRelease), SEQ_CST], default: Monotonic };
 pub const LOAD_ORDERS: Choices<AtomicOrdering> = Choices { cases: &[ACQUIRE, SEQ_CST], default: Monotonic };
+/// A compare-exchange that fails only loads, so it keeps the acquiring half of its order.
+pub const FAILURE_ORDERS: Choices<AtomicOrdering> =
+    Choices { cases: &[(&[1, 2, 4], Acquire), SEQ_CST], default: Monotonic };
 pub const STORE_ORDERS: Choices<AtomicOrdering> = Choices { cases: &[RELEASE, SEQ_CST], default: Monotonic };
 
 /// `__MEMORY_SCOPE_*`.

@@ -39,9 +39,13 @@ impl<'ctx> ModuleCx<'_, 'ctx> {
     }
 
     pub(super) fn tag_access(&self, access: Value<'ctx>, ty: Ty, alias: Alias) {
-        if self.uses_types() && alias != Alias::Unknown {
-            self.ir.attach(access, self.kinds.tbaa, self.tag(ty, alias));
+        if let Some(tag) = self.access_tag(ty, alias) {
+            self.ir.attach(access, self.kinds.tbaa, tag);
         }
+    }
+
+    pub(super) fn access_tag(&self, ty: Ty, alias: Alias) -> Option<Metadata<'ctx>> {
+        (self.uses_types() && alias != Alias::Unknown).then(|| self.tag(ty, alias))
     }
 
     pub(super) fn tag_copy(&self, copy: Value<'ctx>, ty: Ty) {
@@ -188,6 +192,7 @@ fn builtin_name(kind: TypeKind) -> Option<&'static str> {
     Some(match kind {
         TypeKind::Bool => "bool",
         TypeKind::NullPtr => "std::nullptr_t",
+        TypeKind::Handle(handle) => handle.name(),
         TypeKind::Int(Char | SignedChar | UnsignedChar) => CHAR,
         TypeKind::Int(Short | UnsignedShort) => "short",
         TypeKind::Int(Int | UnsignedInt) => "int",

@@ -181,9 +181,9 @@ impl<'ctx> BodyCx<'_, 'ctx> {
             .iter()
             .map(|&id| {
                 let Expr { ref kind, ty, .. } = *self.expr(id);
-                let (value, pointee_align) = if cx.program.types.pointee(ty).is_some() {
+                let (value, pointee) = if cx.program.types.pointee(ty).is_some() {
                     let place = self.pointee(id);
-                    (place.pointer, Some(place.align))
+                    (place.pointer, Some(place))
                 } else if cx.is_aggregate(ty) {
                     let place = self.place(id);
                     (self.load_as(place, cx.memory_type(ty)), None)
@@ -191,7 +191,11 @@ impl<'ctx> BodyCx<'_, 'ctx> {
                     (self.scalar(id), None)
                 };
                 let constant = if let ExprKind::Constant(constant) = kind { Some(constant) } else { None };
-                Operand { value: value.basic(), ty, constant, pointee_align }
+                let pointee_align = pointee.map(|place| place.align);
+                let pointee_tag = pointee
+                    .filter(|_| builtin.has_typed_access())
+                    .and_then(|place| cx.access_tag(place.ty, place.alias));
+                Operand { value: value.basic(), ty, constant, pointee_align, pointee_tag }
             })
             .collect();
         self.locate(expr.span);

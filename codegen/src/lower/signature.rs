@@ -84,7 +84,7 @@ impl<'ctx> ModuleCx<'_, 'ctx> {
     fn scalar_attributes(&self, ty: Ty, extend: bool, is_this: bool, defined: bool) -> Vec<Attribute<'ctx>> {
         let ir = self.ir;
         let mut attributes = Vec::new();
-        if defined && self.kind(ty) != TypeKind::NullPtr {
+        if defined && !matches!(self.kind(ty), TypeKind::NullPtr | TypeKind::Handle(_)) {
             attributes.push(ir.flag_attribute("noundef"));
         }
         if extend {

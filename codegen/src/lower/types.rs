@@ -6,6 +6,8 @@ use llvm::ir::Type;
 use super::ModuleCx;
 use crate::gpu;
 
+const BUFFER_RESOURCE_SPACE: u32 = 8;
+
 impl<'a, 'ctx> ModuleCx<'a, 'ctx> {
     /// As held in a register, where `bool` is one bit.
     pub fn value_type(&self, ty: Ty) -> Type<'ctx> {
@@ -21,7 +23,8 @@ impl<'a, 'ctx> ModuleCx<'a, 'ctx> {
             TypeKind::Float(FloatKind::Float16 | FloatKind::Fp16) => ir.half_type(),
             TypeKind::Float(FloatKind::Float) => ir.float_type(),
             TypeKind::Float(FloatKind::Double | FloatKind::LongDouble) => ir.double_type(),
-            TypeKind::NullPtr => ir.pointer_type(gpu::GENERIC),
+            TypeKind::NullPtr | TypeKind::Handle(hir::Handle::Texture) => ir.pointer_type(gpu::GENERIC),
+            TypeKind::Handle(hir::Handle::Buffer) => ir.pointer_type(BUFFER_RESOURCE_SPACE),
             TypeKind::Pointer(to) | TypeKind::Reference { to, .. } => ir.pointer_type(to.address_space.into()),
             TypeKind::Array { element, length } => self.memory_type(element).array(length.unwrap_or(0)),
             TypeKind::Vector { element, lanes, .. } => self.memory_type(element).vector(lanes),

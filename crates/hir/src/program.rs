@@ -191,6 +191,8 @@ impl Program {
             TypeKind::Int(kind) => scalar(u64::from(kind.bits() / 8)),
             TypeKind::Float(kind) => scalar(u64::from(kind.bits() / 8)),
             TypeKind::NullPtr => scalar(8),
+            TypeKind::Handle(crate::Handle::Buffer) => scalar(16),
+            TypeKind::Handle(crate::Handle::Texture) => scalar(32),
             // Shared, private and 32-bit constant pointers are offsets.
             TypeKind::Pointer(to) | TypeKind::Reference { to, .. } => {
                 scalar(if matches!(to.address_space, 2 | 3 | 5 | 6) { 4 } else { 8 })

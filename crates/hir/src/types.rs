@@ -30,6 +30,7 @@ pub enum TypeKind {
     Int(IntKind),
     Float(FloatKind),
     NullPtr,
+    Handle(Handle),
     Pointer(Ty),
     /// In a body a reference is a pointer value: sema writes out every `Deref` and `AddressOf`.
     Reference {
@@ -53,6 +54,23 @@ pub enum TypeKind {
     Dependent(u32),
     /// A host type that we cannot know. Never reaches codegen.
     Opaque,
+}
+
+/// The types that only AMD's builtins can look into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Handle {
+    Buffer,
+    /// Points to an image's descriptor.
+    Texture,
+}
+
+impl Handle {
+    pub fn name(self) -> &'static str {
+        match self {
+            Handle::Buffer => "__amdgpu_buffer_rsrc_t",
+            Handle::Texture => "__amdgpu_texture_t",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -62,7 +62,7 @@ pub enum TypeKind<'a> {
 pub enum BuiltinType {
     Void, Bool, Char, SignedChar, UnsignedChar, Short, UnsignedShort, Int, UnsignedInt, Long, UnsignedLong, LongLong,
     UnsignedLongLong, Int128, UnsignedInt128, WideChar, Char8, Char16, Char32,
-    BFloat16, Float16, Fp16, Float, Double, LongDouble,
+    BFloat16, Float16, Fp16, Float, Double, LongDouble, BufferResource, Texture,
     /// `_Complex`, `__float128`, `_BitInt` and the like, by name.
     Unsupported(&'static str),
 }

@@ -53,6 +53,8 @@ const KEYWORDS: &[(&str, Keyword)] = {
         ("int", Type(BuiltinType::Int)),
         ("long", Type(BuiltinType::Long)),
         ("__int128 __int128_t", Type(BuiltinType::Int128)),
+        ("__amdgpu_buffer_rsrc_t", Type(BuiltinType::BufferResource)),
+        ("__amdgpu_texture_t", Type(BuiltinType::Texture)),
         ("__uint128_t", Type(BuiltinType::UnsignedInt128)),
         ("wchar_t", Type(BuiltinType::WideChar)),
         ("char16_t", Type(BuiltinType::Char16)),

@@ -27,7 +27,7 @@ impl<'a> Checker<'a> {
         use ast::TypeKind::*;
         let span = written.span;
         Ok(match written.kind {
-            Builtin(builtin) => builtin_type(builtin, span)?,
+            Builtin(builtin) => builtin_type(self.types_mut(), builtin, span)?,
             Auto => self.model.dependent_type(Dependent::Auto),
             DecltypeAuto => self.model.dependent_type(Dependent::DecltypeAuto),
             Named(path) | Elaborated(_, path) => self.named_type(path)?,
@@ -265,7 +265,7 @@ impl<'a> Checker<'a> {
     }
 }
 
-fn builtin_type(builtin: BuiltinType, span: Span) -> Checked<Ty> {
+fn builtin_type(types: &mut hir::Types, builtin: BuiltinType, span: Span) -> Checked<Ty> {
     use BuiltinType as B;
     Ok(match builtin {
         B::Void => Ty::VOID,
@@ -293,6 +293,8 @@ fn builtin_type(builtin: BuiltinType, span: Span) -> Checked<Ty> {
         B::Float => Ty::FLOAT,
         B::Double => Ty::DOUBLE,
         B::LongDouble => Ty::float(FloatKind::LongDouble),
+        B::BufferResource => types.intern(TypeKind::Handle(hir::Handle::Buffer)),
+        B::Texture => types.intern(TypeKind::Handle(hir::Handle::Texture)),
         B::Unsupported(name) => bail!(span, "the type `{name}` is not supported"),
     })
 }

@@ -329,7 +329,7 @@ impl Checker<'_> {
 
     pub(super) fn is_scalar(&self, ty: Ty) -> bool {
         use TypeKind::*;
-        matches!(self.kind(ty), Bool | Int(_) | Float(_) | NullPtr | Pointer(_) | Enum(_) | Vector { .. })
+        matches!(self.kind(ty), Bool | Int(_) | Float(_) | NullPtr | Handle(_) | Pointer(_) | Enum(_) | Vector { .. })
     }
 
     pub(super) fn is_record(&self, ty: Ty) -> bool {

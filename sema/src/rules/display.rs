@@ -177,6 +177,7 @@ impl<'x> Printer<'x, '_> {
             TypeKind::Int(kind) => int_name(kind).into(),
             TypeKind::Float(kind) => float_name(kind).into(),
             TypeKind::NullPtr => "std::nullptr_t".into(),
+            TypeKind::Handle(handle) => handle.name().into(),
             TypeKind::Vector { element, lanes, ext: true } => {
                 self.vector(element, "ext_vector_type", &lanes.to_string())
             }

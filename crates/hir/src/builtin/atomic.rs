@@ -1,8 +1,8 @@
 //! The atomic builtins that every target has.
 
 use super::BuiltinSignature;
-use super::operands::{deciding, is_float, is_scalar, pointer_to_const};
-use crate::{Program, Quals, Ty, TypeKind};
+use super::operands::{deciding, is_float, is_scalar, pointer_to_const, satisfying};
+use crate::{Constant, Program, Quals, Ty, TypeKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Atomic {
@@ -94,6 +94,26 @@ impl Atomic {
         };
         params.resize(params.len() + self.orders() + usize::from(self.has_scope()), Ty::INT);
         Ok(BuiltinSignature::new(result, &params))
+    }
+
+    /// Checks the orders and the scope, where they are constant.
+    pub(super) fn validate(self, args: &[Option<&Constant>]) -> Result<(), String> {
+        let check = |index: usize, wanted: &str, valid: &[i128]| match args.get(index) {
+            Some(Some(_)) => satisfying(args, index, wanted, |value| valid.contains(&value)),
+            _ => Ok(()),
+        };
+        let (wanted, valid): (_, &[_]) = match self.access {
+            Access::Load => ("a relaxed, consume, acquire or seq_cst order", &[0, 1, 2, 5]),
+            Access::Store | Access::Clear => ("a relaxed, release or seq_cst order", &[0, 3, 5]),
+            _ => ("an `__ATOMIC_*` order", &[0, 1, 2, 3, 4, 5]),
+        };
+        let end = args.len().saturating_sub(self.has_scope().into());
+        (end.saturating_sub(self.orders())..end).try_for_each(|index| check(index, wanted, valid))?;
+        match self.family {
+            Family::Sync | Family::Gnu => Ok(()),
+            Family::Scoped => check(end, "a `__MEMORY_SCOPE_*`", &[0, 1, 2, 3, 4, 5]),
+            Family::Hip => check(end, "a `__HIP_MEMORY_SCOPE_*`", &[1, 2, 3, 4, 5, 6]),
+        }
     }
 
     /// The unqualified type of what is accessed.

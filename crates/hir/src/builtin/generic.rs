@@ -187,6 +187,7 @@ impl Row {
             Operation::Memory(Memory::AssumeAligned) => {
                 satisfying(args, 1, "a power of two", |alignment| alignment.count_ones() == 1)
             }
+            Operation::Atomic(atomic) => atomic.validate(args),
             Operation::Shuffle => (2..args.len())
                 .try_for_each(|index| satisfying(args, index, "-1 or the index of a lane", |lane| lane >= -1)),
             _ => Ok(()),

@@ -39,7 +39,9 @@ fn literal(program: &mut Program, text: &str) -> Constant {
 }
 
 fn names() -> impl Iterator<Item = &'static str> {
-    table::rows().map(|row| row.name).chain(amdgpu::TABLE.lines().filter_map(|line| line.split('\t').next()))
+    table::rows()
+        .map(|row| row.name)
+        .chain([amdgpu::TABLE, nvptx::TABLE].into_iter().flat_map(listed::rows).map(|row| row.name))
 }
 
 #[track_caller]
@@ -112,13 +114,6 @@ fn atomics_take_their_types_from_the_object() {
     assert_refused(types(program, "__atomic_store_n", &[constant, int, int]), "`const`");
     let wide = program.types.pointer(Ty::int(IntKind::Int128));
     assert_refused(types(program, "__atomic_load_n", &[wide, int]), "1, 2, 4 or 8 bytes");
-}
-
-#[test]
-fn resource_builtins_are_known_but_refused() {
-    let name = "__builtin_amdgcn_make_buffer_rsrc";
-    assert_refused(types(&mut Program::default(), name, &[]), "is not supported");
-    assert!(!builtin(name).is_available(&Target::parse("gfx942").unwrap()));
 }
 
 #[test]

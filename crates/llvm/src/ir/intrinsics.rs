@@ -4,7 +4,7 @@ use inkwell::llvm_sys::core::*;
 use inkwell::types::{AsTypeRef, BasicTypeEnum};
 use inkwell::{AtomicOrdering, AtomicRMWBinOp};
 
-use super::{Block, Builder, Type, Value, raw};
+use super::{Block, Builder, Metadata, Type, Value, raw};
 
 impl<'ctx> From<BasicTypeEnum<'ctx>> for Type<'ctx> {
     fn from(ty: BasicTypeEnum<'ctx>) -> Self {
@@ -13,6 +13,11 @@ impl<'ctx> From<BasicTypeEnum<'ctx>> for Type<'ctx> {
 }
 
 impl<'ctx> Builder<'ctx> {
+    /// For the operands of an intrinsic that are metadata.
+    pub fn metadata_operand(&self, node: Metadata<'ctx>) -> Value<'ctx> {
+        Value::new(unsafe { LLVMMetadataAsValue(self.context, node.0) })
+    }
+
     fn scope(&self, name: &str) -> u32 {
         unsafe { LLVMGetSyncScopeID(self.context, name.as_ptr().cast(), name.len()) }
     }

@@ -26,6 +26,13 @@ impl<'ctx> Type<'ctx> {
         Type::new(unsafe { LLVMFunctionType(self.0, raw(params), params.len() as u32, variadic.into()) })
     }
 
+    /// For a function type.
+    pub fn params(self) -> Vec<Self> {
+        let mut params = vec![std::ptr::null_mut(); unsafe { LLVMCountParamTypes(self.0) } as usize];
+        unsafe { LLVMGetParamTypes(self.0, params.as_mut_ptr()) };
+        params.into_iter().map(Type::new).collect()
+    }
+
     fn kind(self) -> LLVMTypeKind {
         unsafe { LLVMGetTypeKind(self.0) }
     }

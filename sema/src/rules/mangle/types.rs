@@ -48,6 +48,7 @@ impl Mangler<'_, '_> {
             TypeKind::Int(kind) => self.push(int_code(kind)),
             TypeKind::Float(kind) => self.push(float_code(kind)),
             TypeKind::NullPtr => self.push("Dn"),
+            TypeKind::Handle(handle) => self.push(&format!("u{}{}", handle.name().len(), handle.name())),
             TypeKind::Opaque => self.placeholder("$opaque"),
             TypeKind::Record(id) => self.class_type(Entity::Record(id)),
             TypeKind::Enum(id) => self.class_type(Entity::Enum(id)),

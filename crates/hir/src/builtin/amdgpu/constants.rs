@@ -1,6 +1,7 @@
 //! The values that the constant arguments of AMDGPU builtins may have.
 
-use super::{PREFIX, Row, Special};
+use super::{PREFIX, Special};
+use crate::builtin::listed::Row;
 use crate::builtin::operands::{integer, satisfying, string, within};
 use crate::gpu::Target;
 use crate::{Constant, Program};
@@ -8,7 +9,7 @@ use crate::{Constant, Program};
 type Args<'a> = &'a [Option<&'a Constant>];
 
 pub fn validate(row: &Row, program: &Program, target: &Target, args: Args<'_>) -> Result<(), String> {
-    match row.special() {
+    match Special::named(row.name) {
         Some(Special::Fence) => {
             satisfying(args, 0, "an acquire, release, acq_rel or seq_cst order", |order| (1..=5).contains(&order))?;
             scope(program, args, 1)?;
@@ -20,6 +21,11 @@ pub fn validate(row: &Row, program: &Program, target: &Target, args: Args<'_>) -
         Some(Special::UpdateDpp) => dpp(target, args, 2),
         Some(Special::MoveDpp8) => within(args, 1, 0..=0xff_ffff),
         Some(_) => Ok(()),
+        None if row.name.contains("cooperative_atomic") => {
+            let (order, orders) = if row.name.contains("load") { (1, [0, 2, 5]) } else { (2, [0, 3, 5]) };
+            satisfying(args, order, &format!("one of the orders {orders:?}"), |order| orders.contains(&order))?;
+            scope(program, args, order + 1)
+        }
         None => immediates(row, target, args),
     }
 }

@@ -9,7 +9,7 @@ pub struct Type {
     pub constant: bool,
 }
 
-/// The result, then the parameters. `None` if one is a resource or texture, which we have no type for.
+/// The result, then the parameters.
 pub fn parse(code: &str) -> Option<Vec<Type>> {
     let mut rest = code.trim_end_matches('.');
     let mut types = Vec::new();
@@ -20,20 +20,24 @@ pub fn parse(code: &str) -> Option<Vec<Type>> {
 }
 
 fn next_type(rest: &mut &str) -> Option<Type> {
-    let constant = eat(rest, 'I');
+    let mut constant = eat(rest, 'I');
     let vector = [('V', 'v'), ('E', 'e')].into_iter().find(|&(code, _)| eat(rest, code));
     let lanes = number(rest);
-    let modifiers = take_while(rest, |c| "USZWL".contains(c));
-    let (base, tail) = rest.split_at(1);
+    let modifiers = take_while(rest, |c| "USZWLI".contains(c));
+    constant |= modifiers.contains('I');
+    let (base, tail) = rest.split_at(if rest.starts_with('Q') { 2 } else { 1 });
     *rest = tail;
     let unsigned = modifiers.contains('U');
     let (source, notation) = match base {
         "v" => ("void", "void"),
         "b" => ("_Bool", "bool"),
         "c" if unsigned => ("unsigned char", "u8"),
+        "c" if modifiers.contains('S') => ("signed char", "i8"),
         "c" => ("char", "char"),
         "s" if unsigned => ("unsigned short", "u16"),
         "s" => ("short", "i16"),
+        "i" if modifiers.contains("LL") && unsigned => ("unsigned long long", "ull"),
+        "i" if modifiers.contains("LL") => ("long long", "ll"),
         "i" => match (unsigned, modifiers.contains(['W', 'L'])) {
             (true, true) => ("unsigned long", "u64"),
             (false, true) => ("long", "i64"),
@@ -45,6 +49,8 @@ fn next_type(rest: &mut &str) -> Option<Type> {
         "y" => ("__bf16", "bf16"),
         "f" => ("float", "f32"),
         "d" => ("double", "f64"),
+        "Qb" => ("__amdgpu_buffer_rsrc_t", "buffer"),
+        "Qt" => ("__amdgpu_texture_t", "texture"),
         _ => return None,
     };
     let (mut source, mut notation) = (source.to_owned(), notation.to_owned());
@@ -54,9 +60,15 @@ fn next_type(rest: &mut &str) -> Option<Type> {
     }
     let qualifiers = take_while(rest, |c| "CD".contains(c));
     if eat(rest, '*') {
+        let is_plain = !rest.starts_with(|c: char| c.is_ascii_digit());
         let space = number(rest);
-        source = format!("{source} __attribute__((address_space({space}))) *");
-        notation = format!("{}{notation}*{space}", if qualifiers.contains('C') { "const:" } else { "" });
+        source += &if is_plain { " *".into() } else { format!(" __attribute__((address_space({space}))) *") };
+        let qualifier = match qualifiers {
+            "" => "",
+            "D" => "volatile:",
+            _ => "const:",
+        };
+        notation = format!("{qualifier}{notation}*{space}");
     }
     Some(Type { source, notation, constant })
 }

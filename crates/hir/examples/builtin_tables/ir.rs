@@ -50,10 +50,13 @@ fn origin<'a>(body: &'a str, value: &'a str) -> Option<&'a str> {
 
 /// The type that `text` starts with, as our table spells it.
 fn notation(text: &str) -> String {
+    if let Some((fields, _)) = text.strip_prefix("{ ").and_then(|rest| rest.split_once(" }")) {
+        return format!("{{{}}}", fields.split(", ").map(notation).collect::<Vec<_>>().join(","));
+    }
     let words: Vec<_> = text.split([' ', '<', '>', '(', ')', ',']).filter(|word| !word.is_empty()).collect();
     match words[..] {
         [lanes, "x", element, ..] => format!("v{lanes}{}", notation(element)),
-        ["{", first, second, "}"] if first == second => format!("pair:{}", notation(first)),
+        ["metadata", ..] => "md".into(),
         ["ptr", "addrspace", space, ..] => format!("p{space}"),
         ["ptr", ..] => "p0".into(),
         ["half", ..] => "f16".into(),

@@ -2,12 +2,32 @@
 //!
 //! clang's features only accumulate, so they cannot say that a later GPU dropped an instruction.
 
-/// All that a builtin needs, given the `features` that clang asks for.
-pub fn of(name: &str, features: &str) -> String {
-    // clang keeps these two out of a GPU's list of features, which is what our GPU table holds.
+const IMAGES: &str = "!gfx940-insts,!gfx1250-insts";
+const EXTENDED_IMAGES: &str = "!gfx90a-insts,!gfx1250-insts";
+
+/// All that an NVIDIA builtin needs, given the `features` that clang asks for, which list every GPU and PTX version.
+pub fn of_nvptx(name: &str, features: &str) -> String {
+    let choices = features.split_terminator(',').map(|choice| choice.trim_matches(['(', ')']));
+    let shortened = choices.map(|choice| match choice.split_once('|') {
+        Some((first, _)) if choice.ends_with("|sm_121a") || choice.ends_with("|ptx90") => format!("{first}+"),
+        _ => choice.to_owned(),
+    });
+    let unasked = match name.trim_start_matches("__nvvm_") {
+        // Threads are scheduled one by one from sm_70 on, so they must say which of them take part.
+        name if (name.starts_with("shfl_") || name.starts_with("vote_")) && !name.contains("sync") => Some("!sm_70+"),
+        _ => None,
+    };
+    shortened.chain(unasked.map(str::to_owned)).collect::<Vec<_>>().join(",")
+}
+
+/// All that an AMD builtin needs, given the `features` that clang asks for.
+pub fn of_amdgpu(name: &str, features: &str) -> String {
+    // clang keeps these out of a GPU's list of features, which is what our GPU table holds.
     let listed = match features {
         "gws" => "!gfx12-insts",
         "vmem-to-lds-load-insts" => "gfx9-insts,!gfx11-insts",
+        "image-insts" => IMAGES,
+        "extended-image-insts" => EXTENDED_IMAGES,
         _ => features,
     };
     [listed, unasked(name, features)].join(",").trim_matches(',').into()
