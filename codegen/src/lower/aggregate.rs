@@ -103,7 +103,9 @@ impl<'a, 'ctx> BodyCx<'a, 'ctx> {
             }
             ExprKind::Block { ref block, value } => self.statement_expression(block, value, Some(to)),
             // The callee may write a whole object, padding and all.
-            ExprKind::Call { .. } if self.writable_size(to) < self.cx.size(expr.ty) && self.is_trivial(expr.ty) => {
+            ExprKind::Call { .. }
+                if (1..self.cx.size(expr.ty)).contains(&self.writable_size(to)) && self.is_trivial(expr.ty) =>
+            {
                 let from = self.place(id);
                 self.copy(to, from);
             }

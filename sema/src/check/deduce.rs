@@ -237,9 +237,43 @@ impl Checker<'_> {
         self.unify_args(&patterns, &args, deduction)
     }
 
+    /// Whether a pattern holds a parameter that is open to deduction. If not, its argument need only convert.
+    fn can_deduce(&self, pattern: &Arg, deduction: &Deduction) -> bool {
+        let is_open = |index: u32| deduction.fixed.get(index as usize) == Some(&false);
+        let in_type = |ty: Ty| self.can_deduce(&Arg::Type(ty), deduction);
+        let ty = match pattern {
+            Arg::Type(ty) => *ty,
+            Arg::Term(term) => return matches!(**term, Term::Param(index) if is_open(index)),
+            Arg::Pack(args) => return args.iter().any(|arg| self.can_deduce(arg, deduction)),
+            Arg::Expansion(_) => return true,
+            Arg::Value(..) | Arg::Template(_) => return false,
+        };
+        match (self.kind(ty), self.model.dependent(ty)) {
+            (
+                TypeKind::Pointer(inner)
+                | TypeKind::Reference { to: inner, .. }
+                | TypeKind::Array { element: inner, .. },
+                _,
+            ) => in_type(inner),
+            (TypeKind::Function(id), _) => {
+                let signature = self.types().signature(id);
+                in_type(signature.result) || signature.params.iter().any(|&param| in_type(param))
+            }
+            (_, Some(&Dependent::Param(index))) => is_open(index),
+            (_, Some(Dependent::Instance { template, args })) => {
+                args.iter().chain([template]).any(|arg| self.can_deduce(arg, deduction))
+            }
+            (
+                _,
+                Some(Dependent::Array { element, length: count } | Dependent::Vector { element, lanes: count, .. }),
+            ) => in_type(*element) || self.can_deduce(count, deduction),
+            (_, dependent) => matches!(dependent, Some(Dependent::Expansion(_))),
+        }
+    }
+
     /// C++17 [temp.deduct.call].
     fn unify_operand(&mut self, param: Ty, operand: &Operand, deduction: &mut Deduction) -> bool {
-        if !self.is_dependent(param) {
+        if !self.can_deduce(&Arg::Type(param), deduction) {
             return true;
         }
         let pattern = self.types().without_reference(param);

@@ -137,8 +137,8 @@ impl<'a> Checker<'a> {
                 let align = aliased.unwrap_or(self.operand_layout(operand)?.align);
                 Ok(self.integer(Ty::SIZE, align.into(), span))
             }
-            Syntax::SizeofPack(name) => match self.lookup_local(name) {
-                Some((_, Entity::Pack(elements))) => Ok(self.integer(Ty::SIZE, elements.len() as i128, span)),
+            Syntax::SizeofPack(name) => match self.lookup_pack(name) {
+                Some(elements) => Ok(self.integer(Ty::SIZE, elements.len() as i128, span)),
                 _ => bail!(span, "`{}` is not a pack", self.text(name)),
             },
             Syntax::Fold { op, left, right } => self.fold(op, left, right, span),

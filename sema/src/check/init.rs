@@ -18,6 +18,8 @@ pub enum Initializer {
     Copy(Operand),
     Parens(Vec<Operand>),
     Braces(Rc<List>),
+    /// A copy that, unlike the others, may be of an array.
+    Duplicate(Value),
 }
 
 impl<'a> Checker<'a> {
@@ -40,6 +42,7 @@ impl<'a> Checker<'a> {
             Initializer::Copy(operand) => self.convert(operand, ty),
             Initializer::Parens(args) => self.direct_initialize(ty, args, span),
             Initializer::Braces(list) => self.list_initialize(ty, list, Style::Direct),
+            Initializer::Duplicate(source) => self.copy_of(*source, ty, span),
         }
     }
 

@@ -144,12 +144,23 @@ impl<'a> Checker<'a> {
         let (placement, identity) = (self.globals[global].placement, &self.model.globals[global]);
         let is_local = self.lineage(identity).any(|identity| matches!(identity.parent, Parent::Function(_)));
         match identity.name {
-            _ if is_local || placement.shared || !placement.on_device() => false,
+            _ if is_local || placement.shared => false,
+            // A constant that other files can name counts as `__constant__`.
+            Name::Plain(_) if !placement.on_device() => !self.is_internal(identity) && !self.is_shared_variable(global),
+            _ if !placement.on_device() => false,
             Name::Plain(name) if self.is_internal(identity) && !placement.managed => {
                 emission.host_names.get_or_insert_with(|| self.host_names()).contains(&name)
             }
             _ => true,
         }
+    }
+
+    /// Each file that uses it has its own definition.
+    fn is_shared_variable(&self, global: GlobalId) -> bool {
+        let (variable, identity) = (&self.globals[global], &self.model.globals[global]);
+        let only_in_class = matches!(identity.parent, Parent::Record(_)) && variable.decls.len() <= 1;
+        let is_inline_member = matches!(identity.parent, Parent::Record(_)) && variable.has(Specifiers::CONSTEXPR);
+        self.is_templated(identity) || variable.has(Specifiers::INLINE) || only_in_class || is_inline_member
     }
 
     fn host_names(&self) -> FxHashSet<Symbol> {
@@ -195,9 +206,6 @@ impl<'a> Checker<'a> {
         };
         let identity = &self.model.globals[id];
         let is_defined = self.program().globals[id].init.is_some();
-        let is_shared = self.is_templated(identity)
-            || self.globals[id].has(Specifiers::INLINE)
-            || !matches!(identity.parent, Parent::Namespace(_));
         let linkage = match identity.parent {
             _ if !is_defined => Linkage::External,
             _ if self.is_internal(identity) => Linkage::Internal,
@@ -207,7 +215,7 @@ impl<'a> Checker<'a> {
                 _ => Linkage::Internal,
             },
             _ if self.find_attribute(&decls, "weak").is_some() => Linkage::Weak,
-            _ if !is_shared || (host_visible && !self.options.relocatable) => Linkage::External,
+            _ if !self.is_shared_variable(id) || (host_visible && !self.options.relocatable) => Linkage::External,
             _ if host_visible => Linkage::WeakOdr,
             _ => Linkage::LinkOnce,
         };

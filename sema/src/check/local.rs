@@ -198,7 +198,15 @@ impl<'a> Checker<'a> {
         let mut initializer = None;
         if self.is_dependent(ty) {
             let initializer = initializer.insert(read_initializer(self)?);
-            ty = self.deduce_variable(ty, initializer, init, decl.span)?;
+            ty = match (&*initializer, decl.kind, self.kind(ty)) {
+                (&Initializer::Copy(Operand::Value(array)), DeclKind::Bindings { .. }, TypeKind::Dependent(_))
+                    if matches!(self.kind(array.ty), TypeKind::Array { .. }) =>
+                {
+                    *initializer = Initializer::Duplicate(array);
+                    self.types_mut().qualified(array.ty, ty.quals)
+                }
+                _ => self.deduce_variable(ty, initializer, init, decl.span)?,
+            };
         }
         let (variable, local) = self.new_variable_in_frame(decl.name, ty, decl.span);
         self.introduce(decl, decl.name, Entity::Local(variable));

@@ -76,7 +76,7 @@ impl<'a> Checker<'a> {
         let args = segment.args.map(|args| self.written_args(args)).transpose()?.map(Rc::from);
         Ok(match (wanted, args) {
             (Wanted::Type, args) => Entity::of_type(self.model.dependent_type(Dependent::Member { base, name, args })),
-            (Wanted::Any, None) => Entity::Term(Rc::new(Term::Member { base, name })),
+            (Wanted::Any, None) => Entity::Term(Rc::new(Term::Member { base, name, spelling: None })),
             (Wanted::Any, Some(_)) => Entity::Term(Rc::new(Term::Other(std::ptr::from_ref(segment).addr()))),
         })
     }

@@ -23,10 +23,20 @@ pub fn flatten(args: &[Arg]) -> impl Iterator<Item = &Arg> {
 }
 
 impl<'a> Checker<'a> {
+    /// An expansion inside another sees the whole pack again.
+    pub(super) fn lookup_pack(&self, name: base::Symbol) -> Option<&std::rc::Rc<[Entity]>> {
+        let mut scopes = self.enclosing(self.frame.scope).filter(|scope| scope.kind != ScopeKind::Element);
+        if let Entity::Pack(elements) = &scopes.find_map(|scope| scope.names.get(&name))?.1 {
+            Some(elements)
+        } else {
+            None
+        }
+    }
+
     pub(super) fn pack_elements(&mut self, pattern: Node<'a>) -> Checked<Vec<PackElement>> {
         let mut packs = Vec::new();
         for mention in self.mentions(pattern).into_iter().filter(|mention| !mention.expanded) {
-            if let Some((_, Entity::Pack(elements))) = self.lookup_local(mention.name) {
+            if let Some(elements) = self.lookup_pack(mention.name) {
                 packs.push((mention.name, elements.clone()));
             }
         }
@@ -37,7 +47,8 @@ impl<'a> Checker<'a> {
             bail!(pattern.span(), "the packs that are expanded here differ in length");
         }
         let elements = (0..length).map(|index| {
-            let mut element = PackElement { scope: self.new_scope(self.frame.scope, ScopeKind::Block), is_pack: false };
+            let mut element =
+                PackElement { scope: self.new_scope(self.frame.scope, ScopeKind::Element), is_pack: false };
             for (name, elements) in &packs {
                 let entity = match &elements[index] {
                     Entity::Expansion(pattern) => {

@@ -35,6 +35,12 @@ impl<'a> Checker<'a> {
                 diagnostics.into_iter().for_each(|diagnostic| emission.report(diagnostic));
                 Ok(())
             }
+            DeclKind::Variable { init: Some(_), .. }
+                if decl.path.is_some_and(|path| path.is_qualified()) || this.is_declared_extern(decl) =>
+            {
+                this.exported_constant(decl, emission);
+                Ok(())
+            }
             DeclKind::Class(class)
                 if class.members.is_some() && (this.holds_kernel(decl) || this.mentions_lead(decl)) =>
             {
@@ -111,6 +117,32 @@ impl<'a> Checker<'a> {
         } else if side == Side::Device {
             emission.unreached.push(function);
         }
+    }
+
+    fn is_declared_extern(&self, decl: &Decl) -> bool {
+        self.declarations_in(self.frame.scope, decl.name)
+            .iter()
+            .any(|other| other.specifiers.contains(Specifiers::EXTERN))
+    }
+
+    /// A host variable with external linkage is on the device too if it is constant.
+    fn exported_constant(&mut self, decl: &'a Decl<'a>, emission: &mut Emission) {
+        if let Ok(Entity::Global(global)) = self.declared_entity(decl)
+            && self.program().globals[global].ty.is_const()
+            && self.global_constant(global).is_some_and(|value| self.is_device_constant(&value))
+            && self.is_host_visible(global, emission)
+        {
+            self.reach(Item::Global(global), None, emission);
+        }
+    }
+
+    /// Holds no address but those of strings.
+    fn is_device_constant(&self, value: &hir::Constant) -> bool {
+        let mut is_plain = true;
+        value.addresses(&mut |address| {
+            is_plain &= matches!(address, hir::Address::Global(global) if self.program().globals[global].storage == hir::Storage::Literal);
+        });
+        is_plain
     }
 
     fn variable_root(&mut self, decl: &'a Decl<'a>, emission: &mut Emission) -> Checked<()> {

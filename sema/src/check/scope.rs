@@ -39,6 +39,8 @@ pub enum ScopeKind {
         object: Option<Ty>,
     },
     Block,
+    /// Binds each pack of an expansion to one of its elements.
+    Element,
 }
 
 impl Scope {

@@ -53,7 +53,7 @@ impl<'a> Checker<'a> {
         tolerates: impl Fn(Option<usize>) -> bool,
     ) -> Checked<(Prototype, Parameters)> {
         let kind = ScopeKind::Function { function: None, object: object.map(|object| object.ty) };
-        let scope = if function.trailing { self.new_scope(self.frame.scope, kind) } else { self.frame.scope };
+        let (outer, scope) = (self.frame.scope, self.new_scope(self.frame.scope, kind));
         self.in_scope(scope, |this| {
             let mut parameters = Parameters::default();
             let mut tolerate = |index, fail| {
@@ -71,10 +71,11 @@ impl<'a> Checker<'a> {
                     types.push(tolerate(Some(index), fail)?);
                 }
                 written.resize(types.len(), index);
-                if function.trailing {
+                if param.name != base::Symbol::EMPTY && (function.trailing || index + 1 < function.params.len()) {
                     this.bind_unevaluated(param, &types[first..]);
                 }
             }
+            this.frame.scope = if function.trailing { scope } else { outer };
             let result = this.result_type(function.result).or_else(|fail| tolerate(None, fail))?;
             let params = types.iter().map(|&ty| this.unqualified_parameter(ty)).collect();
             (parameters.types, parameters.written) = (types, written);
@@ -112,7 +113,7 @@ impl<'a> Checker<'a> {
         Ok(result)
     }
 
-    /// Lets a trailing return type name a parameter.
+    /// Lets later parameters and a trailing return type name a parameter.
     fn bind_unevaluated(&mut self, param: &Decl, types: &[Ty]) {
         let mut entities = Vec::new();
         for &ty in types {

@@ -247,7 +247,7 @@ impl<'a> Checker<'a> {
             (&Arg::Type(ty), TemplateParamKind::Value(_), _)
                 if let Some(&Dependent::Member { base, name, args: None }) = self.model.dependent(ty) =>
             {
-                Ok(Arg::Term(Rc::new(Term::Member { base, name })))
+                Ok(Arg::Term(Rc::new(Term::Member { base, name, spelling: None })))
             }
             _ if self.is_dependent_arg(&arg) => Ok(arg),
             (_, kind, _) => {
@@ -292,12 +292,27 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// The name of a variable template is mangled with the qualifier that it was written with.
+/// A name is mangled with the qualifier that it was written with.
 fn spelled(term: Rc<Term>, path: &Path) -> Rc<Term> {
     match &*term {
         Term::Variable { template, args, .. } => {
             let qualifier = path.qualifier().iter().map(|segment| segment.name).collect();
             Rc::new(Term::Variable { template: *template, qualifier, args: args.clone() })
+        }
+        &Term::Member { base, name, .. } => {
+            let namespaces: Vec<_> = path
+                .qualifier()
+                .iter()
+                .take_while(|segment| segment.args.is_none())
+                .map(|segment| segment.name)
+                .collect();
+            let class = path.qualifier().get(namespaces.len()).filter(|_| !path.global);
+            let spelling = class.map(|class| model::Spelling {
+                namespaces,
+                template: class.name,
+                args: class.args.unwrap_or_default().len(),
+            });
+            Rc::new(Term::Member { base, name, spelling })
         }
         _ => term,
     }

@@ -66,6 +66,7 @@ pub enum Term {
     Member {
         base: Ty,
         name: Symbol,
+        spelling: Option<Spelling>,
     },
     /// An instance of a variable template; `qualifier` holds the namespaces as written.
     Variable {
@@ -79,4 +80,13 @@ pub enum Term {
     SizeofType(Ty),
     /// Any other form, by the address of its syntax. It cannot be mangled as clang would.
     Other(usize),
+}
+
+/// How a qualifier such as `std::is_same<T, int>::` was written, which is how it is mangled.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Spelling {
+    pub namespaces: Vec<Symbol>,
+    pub template: Symbol,
+    /// How many arguments were not left to their defaults.
+    pub args: usize,
 }

@@ -15,11 +15,6 @@ impl Naming<'_, '_> {
         Printer { naming: *self, depth: 0 }.ty(ty)
     }
 
-    /// With the angle brackets.
-    pub fn show_args(&self, args: &[Arg]) -> String {
-        Printer { naming: *self, depth: 0 }.args(args)
-    }
-
     /// The qualified name with its template arguments, and no parameters.
     pub fn show_function(&self, function: FunctionId) -> String {
         Printer { naming: *self, depth: 0 }.function(function)
@@ -130,7 +125,7 @@ impl<'x> Printer<'x, '_> {
     fn term(self, term: &Term) -> String {
         match term {
             Term::Param(index) => format!("N{index}"),
-            Term::Member { base, name } => format!("{}::{}", self.ty(*base), self.text(*name)),
+            Term::Member { base, name, .. } => format!("{}::{}", self.ty(*base), self.text(*name)),
             Term::Variable { template, args, .. } => self.arg(&Arg::Template(*template)) + &self.args(args),
             Term::Unary(op, operand) => format!("{}{}", operators::unary_spelling(*op), self.arg(operand)),
             Term::Binary(op, left, right) => {

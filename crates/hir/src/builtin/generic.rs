@@ -306,12 +306,11 @@ fn control_signature(control: Control) -> BuiltinSignature {
 }
 
 fn shuffle_signature(program: &mut Program, args: &[Ty]) -> Checked {
-    let (element, lanes, ext) = deciding(args, 0, "a vector", |ty| match program.types.kind(ty) {
-        TypeKind::Vector { element, lanes, ext } => Some((element, lanes, ext)),
+    let (element, ext) = deciding(args, 0, "a vector", |ty| match program.types.kind(ty) {
+        TypeKind::Vector { element, ext, .. } => Some((element, ext)),
         _ => None,
     })?;
     let count = args.len().max(3) - 2;
-    let ext = ext && count == lanes as usize;
     let result = program.types.intern(TypeKind::Vector { element, lanes: count as u32, ext });
     Ok(BuiltinSignature::new(result, &[args[0]; 2]).with_constants(Ty::INT, count))
 }

@@ -1,11 +1,10 @@
 //! Template arguments, and the values and expressions in them.
 
-use base::Symbol;
 use frontend::ast::UnaryOp;
 use hir::{Address, Constant, IntKind, Ty, TypeKind};
 
 use super::{Entity, Mangler};
-use crate::model::{Arg, Dependent, Name, ParamKind, Parent, PatternParam, TemplateId, Term};
+use crate::model::{Arg, Dependent, Name, ParamKind, PatternParam, Spelling, TemplateId, Term};
 use crate::rules::operators;
 
 impl Mangler<'_, '_> {
@@ -94,9 +93,9 @@ impl Mangler<'_, '_> {
     fn term(&mut self, term: &Term) {
         match term {
             Term::Param(index) => self.template_param(*index),
-            Term::Member { base, name } => {
+            Term::Member { base, name, spelling } => {
                 self.push("sr");
-                if self.qualifier(base.bare(), true) {
+                if self.qualifier(base.bare(), spelling.as_ref(), true) {
                     self.push("E");
                 }
                 self.identifier(*name);
@@ -130,10 +129,10 @@ impl Mangler<'_, '_> {
     }
 
     /// Writes the qualifier of an unresolved name. Returns whether an `E` must close it.
-    fn qualifier(&mut self, base: Ty, is_last: bool) -> bool {
+    fn qualifier(&mut self, base: Ty, spelling: Option<&Spelling>, is_last: bool) -> bool {
         match self.model.dependent(base) {
             Some(Dependent::Member { base, name, args }) => {
-                self.qualifier(base.bare(), false);
+                self.qualifier(base.bare(), spelling, false);
                 self.identifier(*name);
                 if let Some(args) = args {
                     self.template_args(&flattened(args), &[]);
@@ -141,10 +140,15 @@ impl Mangler<'_, '_> {
                 true
             }
             Some(Dependent::Instance { template: Arg::Template(template), args }) => {
-                for name in self.needed_namespaces(self.model.templates[*template].identity.parent) {
-                    self.identifier(name);
-                }
-                self.written_instance(*template, args);
+                // An alias would be written under its own name, which the pattern no longer has.
+                let name = &self.model.templates[*template].identity.name;
+                let spelling = spelling.filter(|spelling| *name == Name::Plain(spelling.template));
+                self.exact &= spelling.is_some();
+                spelling.iter().flat_map(|spelling| &spelling.namespaces).for_each(|&name| self.identifier(name));
+                let has_pack = matches!(args.last(), Some(Arg::Pack(pack)) if !pack.is_empty());
+                let written =
+                    spelling.filter(|_| !has_pack).map_or(args.len(), |spelling| spelling.args.min(args.len()));
+                self.written_instance(*template, &args[..written]);
                 true
             }
             _ => {
@@ -153,19 +157,6 @@ impl Mangler<'_, '_> {
                 false
             }
         }
-    }
-
-    /// clang writes a qualifier as the source spells it, which patterns do not record. This is the shortest spelling
-    /// that needs no `using`, outermost first.
-    fn needed_namespaces(&self, parent: Parent) -> Vec<Symbol> {
-        let outside =
-            self.namespaces_around(parent).take_while(|&id| self.namespaces_around(self.scope).all(|open| open != id));
-        let named = outside
-            .filter_map(|id| self.naming.unit.namespace(id))
-            .filter(|&(_, name, inline)| !inline && name != Symbol::EMPTY);
-        let mut names: Vec<_> = named.map(|(_, name, _)| name).collect();
-        names.reverse();
-        names
     }
 
     fn written_instance(&mut self, template: TemplateId, args: &[Arg]) {

@@ -1,0 +1,91 @@
+#include "check.h"
+#include <initializer_list>
+#include <utility>
+
+#define RETURNS(n, ...) __device__ constexpr int __VA_ARGS__ { return n; }
+struct A {};
+struct B : A {};
+struct C : B {};
+enum Small : char { small };
+
+RETURNS(1, number(int)) RETURNS(2, number(double)) RETURNS(3, number(unsigned long)) RETURNS(4, number(char))
+RETURNS(1, pointer(void *)) RETURNS(2, pointer(const A *)) RETURNS(3, pointer(B *)) RETURNS(4, pointer(bool))
+RETURNS(1, reference(int &)) RETURNS(2, reference(const int &)) RETURNS(3, reference(int &&))
+RETURNS(1, base(const A &)) RETURNS(2, base(const B &)) RETURNS(3, base(...))
+RETURNS(1, list(std::initializer_list<int>)) RETURNS(2, list(std::pair<int, int>)) RETURNS(3, list(int))
+
+TEST(ranking) {
+  int i = 0;
+  const int c = opaque(0);
+  CHECK(number((short)1) == 1 && number(1.f) == 2 && number(sizeof i) == 3 && number(small) == 4 && number(true) == 1);
+  CHECK(pointer(&i) == 1 && pointer((A *)0) == 2 && pointer((C *)0) == 3 && pointer(&c) == 4);
+  CHECK(reference(i) == 1 && reference(c) == 2 && reference(1) == 3 && reference(std::move(c)) == 2 && reference(1.5) == 3);
+  CHECK(base(A()) == 1 && base(C()) == 2 && base(1) == 3 && list({1, 2}) == 1 && list({1}) == 1);
+}
+
+template <class T> RETURNS(1, order(T)) template <class T> RETURNS(2, order(T *)) template <class T> RETURNS(3, order(const T *))
+RETURNS(4, order(int))
+template <> RETURNS(5, order<float>(float))
+template <class... T> RETURNS(1, packs(T...)) template <class T, class... U> RETURNS(2, packs(T, U...))
+template <class T> RETURNS(1, bound(T &&)) template <class T> RETURNS(2, bound(const T &))
+template <class T, class U> RETURNS(1, pair(T, U)) template <class T> RETURNS(2, pair(T, T))
+
+TEST(partial_ordering) {
+  int i = 0;
+  const int c = 0;
+  CHECK(order('a') == 1 && order(&i) == 2 && order(&c) == 3 && order(i) == 4 && order<>(i) == 1 && order(1.f) == 5);
+  CHECK(packs() == 1 && packs(1) == 2 && packs(1, 2) == 2 && bound(i) == 1 && bound(c) == 2 && bound(1) == 1);
+  CHECK(pair(1, 2) == 2 && pair(1, 2.) == 1);
+  int (*chosen)(char *) = order;
+  CHECK(chosen(nullptr) == 2);
+}
+
+namespace geometry {
+struct Angle { friend RETURNS(3, hidden(Angle)) };
+template <class T> struct Box {};
+RETURNS(1, found(Angle)) template <class T> RETURNS(2, found(Box<T>))
+}
+RETURNS(1, early(long))
+__device__ int before() { return early(1); }
+template <class T> __device__ int dependent(T value) { return late(value); }
+RETURNS(2, early(int)) RETURNS(4, late(A))
+RETURNS(1, member(int))
+template <class T> struct Parent { RETURNS(2, member(int)) };
+template <class T> struct Child : Parent<T> { __device__ int both() { return member(0) * 10 + this->member(0); } };
+struct Hiding : Parent<int> { using Parent<int>::member; RETURNS(3, member(float)) };
+
+TEST(lookup) {
+  CHECK(found(geometry::Angle()) == 1 && found(geometry::Box<A>()) == 2 && hidden(geometry::Angle()) == 3);
+  CHECK(before() == 1 && early(1) == 2 && dependent(A()) == 4);
+  CHECK(Child<int>().both() == 12 && Hiding().member(1) == 2 && Hiding().member(1.f) == 3);
+}
+
+struct Made {
+  int how;
+  __device__ Made() : how(0) {}
+  __device__ explicit Made(int) : how(1) {}
+  __device__ Made(double) : how(2) {}
+  __device__ Made(int, int) : how(3) {}
+  __device__ Made(std::initializer_list<const char *>) : how(4) {}
+};
+struct Converts {
+  __device__ operator int() const { return 1; }
+  __device__ operator double() const { return 2; }
+  template <class T> __device__ operator T *() const { return nullptr; }
+};
+
+TEST(user_conversions) {
+  Made direct(1), copied = 1, braced = {1, 2}, empty{}, strings{"a", "b"};
+  CHECK(direct.how == 1 && copied.how == 2 && braced.how == 3 && empty.how == 0 && strings.how == 4);
+  int i = Converts();
+  double d = Converts();
+  char *p = Converts();
+  CHECK(i == 1 && d == 2 && !p);
+}
+
+#ifdef __HIP__
+__host__ int side() { return 1; }
+__device__ int side() { return 2; }
+__host__ __device__ int through() { return side(); }
+TEST(sides) { CHECK(side() == 2 && through() == 2); }
+#endif
