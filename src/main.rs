@@ -4,7 +4,10 @@ extern crate libmimalloc_sys;
 
 mod dependencies;
 mod disk;
+mod expectations;
+mod tools;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::panic::{self, PanicHookInfo};
 
@@ -25,7 +28,17 @@ enum Status {
 
 fn main() {
     panic::set_hook(Box::new(report_panic));
-    let status = match options::parse(std::env::args_os().skip(1), &Disk::default()) {
+    let mut arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    let status = match arguments.first().and_then(|name| tools::find(name)) {
+        Some(tool) => tool.run(arguments.split_off(1)),
+        None => compiler(arguments),
+    };
+    driver::exit_now(status as u8)
+}
+
+fn compiler(arguments: Vec<OsString>) -> Status {
+    match options::parse(arguments, &Disk::default()) {
+        Ok(Request::Help(text)) => finish(disk::write(None, (text + &tools::list()).as_bytes())),
         Ok(Request::Print(text)) => finish(disk::write(None, text.as_bytes())),
         Ok(Request::Licenses) => finish(disk::write(None, licenses().as_bytes())),
         Ok(Request::Compile(options)) if !driver::configure_llvm(&options) => Status::BadUsage,
@@ -38,8 +51,7 @@ fn main() {
             log(&format!("rhipcc: error: {error}\n"));
             Status::BadUsage
         }
-    };
-    driver::exit_now(status as u8)
+    }
 }
 
 fn compile(options: &Options, job: &Job) -> Result<Status> {
@@ -48,8 +60,14 @@ fn compile(options: &Options, job: &Job) -> Result<Status> {
     let inputs = inputs.collect::<Result<Vec<_>>>()?;
     let files = Disk::default();
     let outcome = driver::compile(options, &inputs, Host { files: &files, fatal, exits_next: options.jobs.len() == 1 });
-    log(&outcome.log);
-    let Some(bytes) = outcome.output else { return Ok(Status::BadInput) };
+    let differences =
+        options.expectations.as_ref().map(|expected| expectations::compare(expected, options, &inputs, &outcome.log));
+    log(differences.as_ref().unwrap_or(&outcome.log));
+    let bytes = match (outcome.output, differences.map(|text| text.is_empty())) {
+        (Some(bytes), None | Some(true)) => bytes,
+        (None, Some(true)) => return Ok(Status::Success),
+        _ => return Ok(Status::BadInput),
+    };
     if let Some(settings) = &options.dependencies {
         dependencies::write(settings, job, &files.into_read())?;
     }

@@ -23,6 +23,11 @@ fn llvm_config(arguments: &[&str]) -> Option<String> {
 
 fn link() -> Option<()> {
     llvm_config(&["--version"]).filter(|version| version.starts_with("22."))?;
+    println!("cargo::rerun-if-changed=src/shim.cpp");
+    let mut shim = cc::Build::new();
+    shim.cpp(true).cpp_link_stdlib(None).file("src/shim.cpp").warnings(false).flag("-fno-rtti");
+    shim.flags(llvm_config(&["--cxxflags"])?.split_whitespace()).compile("rhipcc_shim");
+    println!("cargo::rustc-link-lib=LLVMFileCheck");
     println!("cargo::rustc-link-search=native={}", llvm_config(&["--libdir"])?);
     // Asking for `static=` would break GNU ld's link order and clash with mimalloc's `operator delete`.
     for flag in llvm_config(&[&["--link-static", "--libs"], &COMPONENTS[..]].concat())?.split_whitespace() {

@@ -39,15 +39,19 @@ pub fn initialize() {
     INITIALIZE.call_once(|| targets::Target::initialize_amd_gpu(&InitializationConfig::default()));
 }
 
+pub fn code_generation_level(opt_level: u8) -> OptimizationLevel {
+    match opt_level {
+        0 => OptimizationLevel::None,
+        1 => OptimizationLevel::Less,
+        2 => OptimizationLevel::Default,
+        _ => OptimizationLevel::Aggressive,
+    }
+}
+
 impl Backend {
     pub fn new(target: &Target, pipeline: Pipeline) -> Self {
         initialize();
-        let level = match pipeline.opt_level {
-            0 => OptimizationLevel::None,
-            1 => OptimizationLevel::Less,
-            2 => OptimizationLevel::Default,
-            _ => OptimizationLevel::Aggressive,
-        };
+        let level = code_generation_level(pipeline.opt_level);
         let (triple, features) = (TargetTriple::create(TRIPLE), target.feature_string());
         let machine = targets::Target::from_triple(&triple)
             .expect("the AMDGPU back end is linked in")

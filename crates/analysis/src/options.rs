@@ -21,7 +21,9 @@ pub use warnings::Warnings;
 /// What a command line asks for.
 pub enum Request {
     Compile(Box<Options>),
-    /// The answer to `--help` and the like.
+    /// The compiler's part of the answer to `--help`.
+    Help(String),
+    /// The answer to `--version`.
     Print(String),
     /// The notices of the software that the compiler contains.
     Licenses,
@@ -117,6 +119,16 @@ pub struct Options {
     pub warnings: Warnings,
     /// Zero is no limit.
     pub error_limit: usize,
+    pub expectations: Option<Expectations>,
+}
+
+/// `-verify`: the diagnostics are compared with comments in the source, and not shown.
+#[derive(Clone, Debug, Default)]
+pub struct Expectations {
+    /// What the comments start with, such as the `expected` of `expected-error`.
+    pub prefixes: Vec<String>,
+    /// The kinds of diagnostic that need no comment.
+    pub ignored: Vec<String>,
 }
 
 /// A rule for `make` that lists the files read.

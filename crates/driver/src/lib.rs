@@ -3,6 +3,7 @@
 mod bundle;
 pub mod code_object;
 mod device_libraries;
+pub mod ir_tools;
 mod locate;
 mod pipeline;
 mod render;
@@ -16,7 +17,7 @@ use analysis::options::{Action, Input, Options};
 use base::Files;
 
 pub use device_libraries::LICENSE as DEVICE_LIBRARY_LICENSE;
-pub use llvm::exit_now;
+pub use llvm::{FileCheck, Verdict, exit_now};
 
 /// Where the build found the device libraries, for tests that give clang the same ones.
 pub const DEVICE_LIBRARY_FOLDER: &str = env!("RHIPCC_DEVICE_LIBS");
@@ -52,7 +53,7 @@ pub struct Outcome {
 pub fn configure_llvm(options: &Options) -> bool {
     options.llvm_options.is_empty() || {
         codegen::backend::initialize();
-        llvm::set_options(&options.llvm_options)
+        llvm::set_options("rhipcc -mllvm", &options.llvm_options)
     }
 }
 
@@ -66,11 +67,8 @@ pub fn compile(options: &Options, inputs: &[Loaded], host: Host) -> Outcome {
             result.get_or_init(|| pipeline::run(options, target, inputs, host));
         }
     };
-    if let Err(error) = on_large_stacks(results.len(), work) {
-        return Outcome {
-            output: None,
-            log: format!("rhipcc: error: cannot start a thread with a 1 GiB stack: {error}\n"),
-        };
+    if let Err(outcome) = on_large_stacks(results.len(), work) {
+        return outcome;
     }
     let (outputs, reports): (Vec<_>, Vec<_>) = results.into_iter().filter_map(OnceLock::into_inner).unzip();
     let output = outputs.into_iter().collect::<Option<Vec<_>>>().map(|mut outputs| {
@@ -84,11 +82,14 @@ pub fn compile(options: &Options, inputs: &[Loaded], host: Host) -> Outcome {
 }
 
 /// Runs `work` on up to `wanted` threads. It is an error only if none starts.
-fn on_large_stacks(wanted: usize, work: impl Fn() + Sync) -> std::io::Result<()> {
+fn on_large_stacks(wanted: usize, work: impl Fn() + Sync) -> Result<(), Outcome> {
     let count = if wanted > 1 { wanted.min(thread::available_parallelism().map_or(1, NonZero::get)) } else { 1 };
     thread::scope(|scope| {
         let spawn = || thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, &work);
-        let first = spawn()?;
+        let first = spawn().map_err(|error| Outcome {
+            output: None,
+            log: format!("rhipcc: error: cannot start a thread with a 1 GiB stack: {error}\n"),
+        })?;
         let others: Vec<_> = (1..count).map_while(|_| spawn().ok()).collect();
         for worker in others.into_iter().chain([first]) {
             worker.join().unwrap_or_else(|payload| panic::resume_unwind(payload));

@@ -38,9 +38,9 @@ pub fn exit_now(status: u8) -> ! {
 }
 
 /// Sets `-mllvm` options for the rest of the process; call it before compiling anything. If one is wrong, LLVM says
-/// why on standard error and the result is `false`.
-pub fn set_options(options: &[String]) -> bool {
-    let words = std::iter::once("rhipcc -mllvm").chain(options.iter().map(String::as_str));
+/// why on standard error, in the name of `program`, and the result is `false`.
+pub fn set_options(program: &str, options: &[String]) -> bool {
+    let words = std::iter::once(program).chain(options.iter().map(String::as_str));
     let Ok(words) = words.map(CString::new).collect::<Result<Vec<_>, _>>() else { return false };
     // Some options keep a reference to their text.
     let pointers: Vec<_> = words.leak().iter().map(|word| word.as_ptr()).collect();

@@ -63,6 +63,11 @@ impl<'t> Lexer<'t> {
         self.clone().scan(true).map(|lexeme| lexeme.kind)
     }
 
+    /// Where the lexer is, among all sources.
+    pub fn offset(&self) -> u32 {
+        self.base + self.position as u32
+    }
+
     /// Returns the offset after the last token.
     pub fn skip_line(&mut self) -> usize {
         let mut end = self.position;

@@ -83,7 +83,7 @@ impl Preprocessor<'_> {
     /// Skips to the `#endif`, or to a branch whose condition holds if one may still be taken.
     fn skip_branches(&mut self, may_take: bool) {
         let mut depth = 0usize;
-        while !self.stopped && self.frame().lexer.skip_to_directive() {
+        while !self.stopped && self.skip_to_directive() {
             let Some(directive) = self.next_in_line() else { continue };
             match self.text(directive) {
                 "if" | "ifdef" | "ifndef" => depth += 1,
@@ -100,6 +100,13 @@ impl Preprocessor<'_> {
                 _ => {}
             }
         }
+    }
+
+    fn skip_to_directive(&mut self) -> bool {
+        let lexer = &mut self.frame().lexer;
+        let (start, found, end) = (lexer.offset(), lexer.skip_to_directive(), lexer.offset());
+        self.skipped.push(start..end);
+        found
     }
 
     /// Reads the rest of the directive's line, and says whether its branch is taken.

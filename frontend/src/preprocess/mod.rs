@@ -77,6 +77,8 @@ pub struct Preprocessed<'a> {
     pub tokens: Vec<Token>,
     pub library: Box<dyn Library + 'a>,
     pub diagnostics: Vec<Diagnostic>,
+    /// The positions that conditionals left out.
+    pub skipped: Vec<std::ops::Range<u32>>,
 }
 
 pub fn preprocess<'a>(
@@ -88,7 +90,8 @@ pub fn preprocess<'a>(
 ) -> Preprocessed<'a> {
     let mut preprocessor = Box::new(Preprocessor::new(config, files, names, sources));
     let (tokens, diagnostics) = preprocessor.read_all(inputs);
-    Preprocessed { tokens, library: preprocessor, diagnostics }
+    let skipped = std::mem::take(&mut preprocessor.skipped);
+    Preprocessed { tokens, library: preprocessor, diagnostics, skipped }
 }
 
 /// Text that is being read.
@@ -124,6 +127,7 @@ pub(crate) struct Preprocessor<'a> {
     counter: u32,
     output: Vec<Token>,
     diagnostics: Vec<Diagnostic>,
+    skipped: Vec<std::ops::Range<u32>>,
     /// Set by an error after which reading on would only add noise.
     stopped: bool,
 }
@@ -143,6 +147,7 @@ impl<'a> Preprocessor<'a> {
             counter: 0,
             output: Vec::new(),
             diagnostics: Vec::new(),
+            skipped: Vec::new(),
             stopped: false,
             config,
         }

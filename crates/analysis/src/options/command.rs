@@ -19,6 +19,13 @@ const INPUT: &str = "INPUT";
 /// Flags whose value may follow with nothing between, besides those of one letter.
 const JOINED: [&str; 4] = ["-isystem", "-iquote", "-MF", "-MT"];
 
+/// Flags whose value may be left out, and what they then mean.
+const SHORTHANDS: [(&str, &str); 3] = [
+    ("-O", "-O1"),
+    ("-verify", "--verify=expected"),
+    ("-verify-ignore-unexpected", "--verify-ignore-unexpected=error,warning,note,remark"),
+];
+
 const RESPONSE_FILE_LIMIT: usize = 256;
 
 const EXAMPLES: &str = "\
@@ -53,7 +60,8 @@ pub fn read(arguments: Vec<OsString>, files: &dyn Files) -> Result<Request, Stri
     let matches = match command().try_get_matches_from(arguments) {
         Ok(matches) => matches,
         Err(error) if error.use_stderr() => return Err(describe(&error)),
-        Err(text) => return Ok(Request::Print(restore_dashes(&text.to_string(), " -"))),
+        Err(text) if text.kind() == ErrorKind::DisplayVersion => return Ok(Request::Print(text.to_string())),
+        Err(text) => return Ok(Request::Help(restore_dashes(&text.to_string(), " -"))),
     };
     let mut draft = Draft::new();
     for (_, flag, on, value) in occurrences(&matches) {
@@ -168,8 +176,8 @@ fn respell(arguments: Vec<OsString>) -> Vec<OsString> {
         if text == "--" {
             respelled.push(argument);
             respelled.extend(&mut arguments);
-        } else if text == "-O" {
-            respelled.push("-O1".into());
+        } else if let Some((_, meaning)) = SHORTHANDS.iter().find(|&&(short, _)| short == text) {
+            respelled.push(meaning.into());
         } else if let Some(followers) = inert::followers(text) {
             arguments.by_ref().take(followers).for_each(drop);
         } else if let Some(joined) = JOINED.iter().find(|&&joined| flag.is_none() && text.starts_with(joined)) {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use hir::gpu::Target;
 
-use super::{Action, Dependencies, Input, Job, Options};
+use super::{Action, Dependencies, Expectations, Input, Job, Options};
 
 /// clang's default.
 const DEFAULT_GPU: &str = "gfx906";
@@ -36,6 +36,7 @@ pub struct Draft {
     pub inputs_are_ir: Option<bool>,
     pub writes_dependencies: bool,
     pub dependencies: Dependencies,
+    pub expectations: Expectations,
     pub target_ids: Vec<String>,
     pub features: Vec<String>,
     pub wave64: bool,
@@ -97,6 +98,12 @@ impl Draft {
         let mut options = Options { jobs, action, targets, bundle, ..self.options };
         options.dependencies = self.writes_dependencies.then_some(self.dependencies);
         options.opt_level = self.opt_level.unwrap_or(if self.cc1 { 0 } else { 3 });
+        if !self.expectations.prefixes.is_empty() {
+            if options.targets.len() > 1 {
+                return Err("-verify needs a single --offload-arch".to_owned());
+            }
+            (options.expectations, options.error_limit) = (Some(self.expectations), 0);
+        }
         options.line_tables |= self.remarks;
         options.hidden_visibility = !self.cc1;
         if let Some(on) = self.approximate_transcendentals {

@@ -158,6 +158,10 @@ const CC1: &[Flag] = &[
         "Turn on (+) or off (-) xnack, sramecc, cumode, wavefrontsize32 or wavefrontsize64"),
     flag(&["-emit-obj"], Switch(|d| d.stop_at(Stage::Object)), "As -c"),
     flag(&["-emit-llvm-bc"], Switch(|d| { d.emit_llvm = true; d.stop_at(Stage::Object) }), "As -emit-llvm -c"),
+    flag(&["-verify"], Word("PREFIXES", |d, list| d.expectations.prefixes.extend(list.split(',').map(str::to_owned))),
+        "Compare the diagnostics with PREFIX-error comments and the like; -verify alone means -verify=expected"),
+    flag(&["-verify-ignore-unexpected"], Text("KINDS", ignore_unexpected),
+        "With -verify, let these kinds of diagnostic through; all, if no =KINDS follows"),
     flag(&["-disable-llvm-passes"], Switch(|d| d.options.run_passes = false), "Do not optimise the IR"),
 ];
 
@@ -178,6 +182,12 @@ fn max_threads(draft: &mut Draft, text: &str) -> Result<(), String> {
 fn error_limit(draft: &mut Draft, text: &str) -> Result<(), String> {
     draft.options.error_limit = number(text, 0..).ok_or("expected a number")?;
     Ok(())
+}
+
+fn ignore_unexpected(draft: &mut Draft, kinds: &str) -> Result<(), String> {
+    draft.expectations.ignored.extend(kinds.split(',').map(str::to_owned));
+    let known = kinds.split(',').all(|kind| matches!(kind, "error" | "warning" | "note" | "remark"));
+    known.then_some(()).ok_or_else(|| "expected error, warning, note or remark".to_owned())
 }
 
 fn language(draft: &mut Draft, name: &str) -> Result<(), String> {
