@@ -3,7 +3,9 @@
 mod backend;
 mod code_objects;
 mod command_line;
+mod errors;
 mod gpus;
+mod launches;
 mod layering;
 mod sandbox;
 mod sources;

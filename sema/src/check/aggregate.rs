@@ -70,11 +70,51 @@ impl Checker<'_> {
             bail!(span, "designators need an aggregate, which `{}` is not", self.show(ty));
         }
         let args: Vec<_> = list.elements.iter().map(|element| element.operand.clone()).collect();
+        only.map_or(Ok(()), |only| self.check_narrowing(only, ty))?;
         match (self.types().record(ty), only) {
             (Some(record), _) if !args.is_empty() => self.construct_from_list(ty, record, list, &args),
             (None, Some(only)) if style == Style::Copy => self.convert(only, ty),
             _ => self.direct_initialize(ty, &args, span),
         }
+    }
+
+    /// C++17 [dcl.init.list]/7.
+    fn check_narrowing(&mut self, operand: &Operand, to: Ty) -> Checked<()> {
+        let Some(value) = operand.as_value().filter(|value| value.ty.bare() != to.bare()) else { return Ok(()) };
+        let from = if self.bit_width(value.id).is_some() { Ty::BOOL } else { value.ty };
+        let (span, source) =
+            (self.node(value.id).span, self.program().int_kind(from).filter(|_| self.is_integer(from)));
+        let always_fits = match (self.kind(from), source, self.kind(to)) {
+            (TypeKind::Float(from), _, TypeKind::Float(to)) => from.bits() <= to.bits(),
+            (TypeKind::Float(_), _, TypeKind::Int(_) | TypeKind::Bool) => false,
+            (TypeKind::Int(_), Some(from), TypeKind::Int(to)) => {
+                if from.is_signed() == to.is_signed() {
+                    from.bits() <= to.bits()
+                } else {
+                    to.is_signed() && from.bits() < to.bits()
+                }
+            }
+            (TypeKind::Int(_), _, TypeKind::Float(_) | TypeKind::Bool) => false,
+            _ => true,
+        };
+        if always_fits {
+            return Ok(());
+        }
+        let loaded = self.load(value);
+        let fits = match (self.try_evaluate(loaded.id), self.kind(to)) {
+            (Ok(hir::Constant::Int(number)), TypeKind::Int(kind)) => kind.wrap(number) == number,
+            (Ok(hir::Constant::Int(number)), TypeKind::Bool) => matches!(number, 0 | 1),
+            (constant, kind) => constant.is_ok() && matches!(kind, TypeKind::Float(_)),
+        };
+        if !fits {
+            let message = format!(
+                "this narrows `{}` to `{}`, which braces forbid; add a cast",
+                self.show(value.ty),
+                self.show(to)
+            );
+            self.warn("c++11-narrowing", span, message);
+        }
+        Ok(())
     }
 
     fn construct_from_list(&mut self, ty: Ty, record: RecordId, list: &Rc<List>, args: &[Operand]) -> Checked<ExprId> {
@@ -315,6 +355,7 @@ impl Checker<'_> {
             }
         }
         cursor.next();
+        self.check_narrowing(&item.operand, ty)?;
         self.convert(&item.operand, ty)
     }
 

@@ -160,10 +160,7 @@ impl<'a> Checker<'a> {
         } else if self.is_record(result) {
             self.require_complete(result, span)?;
         }
-        if let Some(&(label, span)) = self.frame.gotos.iter().find(|(label, _)| !self.frame.labels.contains_key(label))
-        {
-            bail!(span, "there is no label `{}`", self.text(label));
-        }
+        self.frame.jumps.check_gotos(self.names)?;
         self.name_result();
         Ok(())
     }

@@ -148,6 +148,7 @@ impl<'a> Checker<'a> {
                     || self.standard_conversion(value, to).is_some()
                     || self.base_distance(pointee, from, span).is_some()
             }
+            (Pointer(from), Pointer(pointee)) if kind == Written::Reinterpret => pointee.is_const() || !from.is_const(),
             (Pointer(_) | NullPtr, Pointer(_) | Bool) => true,
             (Pointer(_) | NullPtr, Int(_)) => reinterprets,
             (Bool | Int(_) | Enum(_), Pointer(_)) => reinterprets || value.is_null,

@@ -24,6 +24,8 @@ impl consteval::Context for Checker<'_> {
             return None;
         }
         self.check_body(function);
+        let error = self.functions[function].diagnostics.iter().find(|diagnostic| diagnostic.is_error());
+        self.frame.unusable = error.cloned().map(Fail::from);
         self.model.program.functions[function].body.clone()
     }
 
@@ -42,14 +44,10 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn evaluate(&mut self, id: ExprId) -> Checked<Constant> {
-        self.try_evaluate(id).map_err(|NotConstant { span, reason }| {
-            let mut fail =
-                Fail::new(self.node(id).span, "this is not a constant expression").note(span, || reason.into());
-            let faults = self.frame.uses.iter().flat_map(|&(function, _)| &self.functions[function].diagnostics);
-            if let Some(fault) = faults.into_iter().find(|diagnostic| diagnostic.is_error()) {
-                fail = fail.note(fault.span, || fault.message.clone());
-            }
-            fail
+        self.frame.unusable = None;
+        self.try_evaluate(id).map_err(|NotConstant { span, reason }| match self.frame.unusable.take() {
+            Some(cause) => cause.note(span, || "a constant expression needs that here".into()),
+            None => Fail::new(self.node(id).span, "this is not a constant expression").note(span, || reason.into()),
         })
     }
 

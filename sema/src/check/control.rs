@@ -8,6 +8,7 @@ use hir::{Block, ExprId, Loop, LoopHints, LoopKind, Stmt, StmtKind, Ty, TypeKind
 
 use super::Checker;
 use super::fail::{Checked, Fail, bail};
+use super::jumps::Point;
 use super::local::VariableId;
 use super::lookup::Wanted;
 use super::value::{Operand, OverloadSet, Value};
@@ -19,6 +20,7 @@ pub struct Switch {
     /// From the first value of each case to its last.
     sorted: BTreeMap<i128, (i128, Span)>,
     has_default: bool,
+    start: Point,
 }
 
 fn block_of(stmts: Vec<Stmt>) -> Block {
@@ -252,6 +254,7 @@ impl<'a> Checker<'a> {
             cases: Vec::new(),
             sorted: BTreeMap::new(),
             has_default: false,
+            start: self.frame.jumps.point,
         });
         let body = self.substatement(body);
         let Switch { cases, has_default, .. } = self.frame.switches.pop()?;
@@ -261,7 +264,7 @@ impl<'a> Checker<'a> {
     pub(super) fn label(&mut self, stmt: &'a ast::Stmt<'a>) -> Checked<StmtKind> {
         let span = stmt.span;
         let range = match stmt.kind {
-            Syntax::Label(name, _) if self.frame.labels.insert(name, span).is_some() => {
+            Syntax::Label(name, _) if !self.frame.jumps.add_label(name) => {
                 bail!(span, "redefinition of the label `{}`", self.text(name))
             }
             Syntax::Label(name, _) => return Ok(StmtKind::Label(name)),
@@ -272,6 +275,7 @@ impl<'a> Checker<'a> {
         };
         let kind = self.frame.switches.last().and_then(|switch| self.program().int_kind(switch.ty?));
         let Some(switch) = self.frame.switches.last_mut() else { bail!(span, "this label is not in a switch") };
+        self.frame.jumps.check_entry(switch.start, self.frame.jumps.point, span)?;
         let Some([first, last]) = range.map(|range| range.map(|value| kind.map_or(value, |kind| kind.wrap(value))))
         else {
             if std::mem::replace(&mut switch.has_default, true) {

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use base::{Diagnostic, Span, Symbol};
+use base::{Diagnostic, Span};
 use frontend::ast::Position;
 use hir::{Body, Constant, ExprId, FunctionId, LocalId, RecordId, Ty};
 use rustc_hash::FxHashMap;
@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::Checker;
 use super::control::Switch;
 use super::fail::{Checked, Fail, bail};
+use super::jumps::Jumps;
 use super::local::VariableId;
 use super::scope::ScopeId;
 use crate::model::Side;
@@ -36,8 +37,9 @@ pub struct Frame {
     pub uses: Vec<(FunctionId, Span)>,
     pub switches: Vec<Switch>,
     pub loops: u32,
-    pub labels: FxHashMap<Symbol, Span>,
-    pub gotos: Vec<(Symbol, Span)>,
+    pub jumps: Jumps,
+    /// The fault in the last function or variable that constant evaluation asked for.
+    pub unusable: Option<Fail>,
     /// For each `return`, the local record that it names and its value, if it names one.
     pub returned: Vec<Option<(LocalId, ExprId)>>,
     /// The aggregate whose default member initialiser is being checked.
@@ -62,8 +64,8 @@ impl Frame {
             uses: Vec::new(),
             switches: Vec::new(),
             loops: 0,
-            labels: FxHashMap::default(),
-            gotos: Vec::new(),
+            jumps: Jumps::default(),
+            unusable: None,
             returned: Vec::new(),
             under_construction: None,
             pending_captures: Vec::new(),

@@ -185,7 +185,7 @@ impl<'a> Checker<'a> {
             {
                 return None;
             }
-            self.define_variable(global).ok()?;
+            self.define_variable(global).map_err(|fail| self.frame.unusable = Some(fail)).ok()?;
         }
         self.program().globals[global].init.clone().filter(|_| !self.traits(ty).contains(Traits::HAS_MUTABLE))
     }

@@ -102,7 +102,8 @@ impl<'a> Checker<'a> {
     fn local_declaration(&mut self, decl: &'a Decl<'a>, out: &mut Vec<Stmt>) -> Checked<()> {
         let scope = self.frame.scope;
         let has_static_storage =
-            decl.specifiers.intersects(Specifiers::STATIC | Specifiers::EXTERN) || self.placement(decl).on_device();
+            decl.specifiers.intersects(Specifiers::STATIC | Specifiers::EXTERN | Specifiers::THREAD_LOCAL)
+                || self.placement(decl).on_device();
         match (decl.kind, decl.path) {
             (DeclKind::Variable { .. }, _) if has_static_storage => self.static_local(decl),
             (DeclKind::Variable { init, .. }, _) => {
@@ -324,6 +325,9 @@ impl<'a> Checker<'a> {
         self.extend_temporaries(init, self.types().is_reference(ty));
         self.add_cleanup(local)?;
         let init = Some(init).filter(|&init| !matches!(self.node(init).kind, ExprKind::Uninit));
+        if init.is_some() || self.frame.body.locals[local].cleanup.is_some() {
+            self.frame.jumps.pass_initialization(span);
+        }
         out.push(Stmt { kind: StmtKind::Let { local, init }, span });
         Ok(())
     }

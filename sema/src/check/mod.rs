@@ -32,6 +32,7 @@ mod host;
 mod init;
 mod instance;
 mod intrinsic;
+mod jumps;
 mod lambda;
 mod linkage;
 mod local;
@@ -85,6 +86,8 @@ pub struct Checker<'a> {
     entities: FxHashMap<(DeclId, ScopeId), Entity>,
     /// Variables that only a block's `extern` declares.
     block_externs: FxHashMap<(NamespaceId, Symbol), GlobalId>,
+    /// The operators that the user overloads at namespace level.
+    user_operators: std::cell::OnceCell<rustc_hash::FxHashSet<Symbol>>,
     c_functions: FxHashMap<Symbol, scope::Overloads>,
     /// How many local or unnamed entities of each name a function or class has had.
     name_counts: FxHashMap<(Parent, Name), u32>,
@@ -142,6 +145,7 @@ pub fn check<'a>(
         namespace_scopes: FxHashMap::from_iter([(NamespaceId::GLOBAL, global)]),
         entities: FxHashMap::default(),
         block_externs: FxHashMap::default(),
+        user_operators: std::cell::OnceCell::new(),
         c_functions: FxHashMap::default(),
         name_counts: FxHashMap::default(),
         literals: FxHashMap::default(),

@@ -137,7 +137,10 @@ impl Checker<'_> {
         {
             self.add_candidates(&mut candidates, &members, Call::new(Some(values[0]), &operands[1..], span));
         }
-        if spelling != "[]" {
+        // The built-in headers overload no operator for an enum, and are costly to search.
+        if spelling != "[]"
+            && (has_class || self.user_declares(name) || types.iter().any(|&ty| self.is_member_enum(ty)))
+        {
             let at = self.frame.position;
             let mut functions = match self.lookup_outwards(name, at, Wanted::Any, false, span)? {
                 Some(Entity::Overloads(functions)) => functions,
@@ -181,6 +184,24 @@ impl Checker<'_> {
             }
             Err(reason) => Err(self.no_best(&reason, &candidates, &format!("`operator{spelling}`"), &operands, span)),
         }
+    }
+
+    /// Its class may define operators for it as friends.
+    fn is_member_enum(&self, ty: Ty) -> bool {
+        matches!(self.kind(ty), TypeKind::Enum(id) if matches!(self.model.enums[id].parent, crate::model::Parent::Record(class)
+            if self.classes[class].member_decls.iter().any(|decl| decl.specifiers.contains(frontend::ast::Specifiers::FRIEND))))
+    }
+
+    fn user_declares(&self, operator: base::Symbol) -> bool {
+        let declared = || {
+            self.unit
+                .declarations()
+                .iter()
+                .filter(|decl| self.text(decl.name).starts_with("operator"))
+                .map(|decl| decl.name)
+                .collect()
+        };
+        self.user_operators.get_or_init(declared).contains(&operator)
     }
 
     /// With no class among the operands, a function counts only if it names one of their enums.

@@ -134,7 +134,10 @@ impl Checker<'_> {
 
     pub(super) fn in_block<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let scope = self.new_scope(self.frame.scope, ScopeKind::Block);
-        self.in_scope(scope, work)
+        let outer = self.frame.jumps.point;
+        let result = self.in_scope(scope, work);
+        self.frame.jumps.point = outer;
+        result
     }
 
     /// Binds a name that is visible throughout its scope.

@@ -95,7 +95,7 @@ impl<'a> Checker<'a> {
                 return Ok(());
             }
             Syntax::Goto(label) => {
-                self.frame.gotos.push((label, span));
+                self.frame.jumps.add_goto(label, span);
                 StmtKind::Goto(label)
             }
             Syntax::Break if self.frame.loops == 0 && self.frame.switches.is_empty() => {
