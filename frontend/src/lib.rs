@@ -9,5 +9,6 @@ mod parse;
 pub mod preprocess;
 pub mod token;
 
+pub use lex::lexemes;
 #[cfg(feature = "parser")]
-pub use parse::{Lazy, Member, NamespaceId, Unit};
+pub use parse::{Lazy, Member, NamespaceId, Unit, balance, keywords};

@@ -2,6 +2,7 @@
 
 mod check;
 mod consteval;
+pub mod editor;
 mod model;
 mod rules;
 mod validate;
@@ -23,6 +24,7 @@ pub struct Options<'a> {
     pub links: bool,
     /// The user has named instances, so host code whose instances we cannot tell is no error.
     pub instantiations_given: bool,
+    pub editor: Option<&'a editor::Editor>,
 }
 
 /// Whether `name` is a builtin that the checker itself evaluates, such as `__is_same`.

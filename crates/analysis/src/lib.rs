@@ -1,5 +1,6 @@
 //! Flags and files to checked HIR, without LLVM.
 
+pub mod editor;
 pub mod options;
 mod present;
 pub mod source;
@@ -78,14 +79,18 @@ fn check(
     if diagnostics.iter().any(Diagnostic::is_error) {
         return (None, diagnostics);
     }
-    let checking = sema::Options {
+    let (program, found) = sema::check(unit, names, sources, checking(options, target));
+    diagnostics.extend(found);
+    (Some(program), diagnostics)
+}
+
+fn checking<'a>(options: &'a Options, target: &'a Target) -> sema::Options<'a> {
+    sema::Options {
         target,
         standard: options.standard,
         relocatable: options.relocatable,
         links: options.action == Action::CodeObject,
         instantiations_given: !options.instantiations.is_empty(),
-    };
-    let (program, found) = sema::check(unit, names, sources, checking);
-    diagnostics.extend(found);
-    (Some(program), diagnostics)
+        editor: None,
+    }
 }

@@ -1,12 +1,15 @@
 //! Options and files to tokens: what is read before and after the user's file, and where headers are found.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
 use base::{Diagnostic, Files, Names, Sources};
 use frontend::library::Index;
-use frontend::preprocess::{Config, Input};
+use frontend::preprocess::{Config, Input, Record};
 use hir::builtin::Builtin;
 use hir::gpu::Target;
+
+use crate::Origin;
 
 pub use frontend::preprocess::Preprocessed;
 
@@ -60,6 +63,27 @@ pub fn preprocess<'a>(
     frontend::preprocess::preprocess(inputs(main, text, options), config(options), files, names, sources)
 }
 
+pub(crate) fn preprocess_for_editor<'a>(
+    main: &Path,
+    text: Vec<u8>,
+    options: &'a SourceOptions,
+    files: &'a dyn Files,
+    Origin { names, sources }: &'a Origin,
+    record: &'a RefCell<Record>,
+) -> Preprocessed<'a> {
+    let config = Config { record: Some(record), ..config(options) };
+    frontend::preprocess::preprocess(inputs(main, text, options), config, files, names, sources)
+}
+
+/// What the built-in headers declare, sorted, with a repeat for each declaration.
+pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+    INDEX.declared_names()
+}
+
+pub fn built_in_header(name: &str) -> Option<&'static [u8]> {
+    INDEX.header_text(name)
+}
+
 /// The output of `-E`, or of `-dM` if `macros_only` is set.
 #[expect(clippy::too_many_arguments, reason = "it takes what `preprocess` takes, and two flags")]
 pub fn print_preprocessed<'a>(
@@ -87,6 +111,7 @@ fn config(options: &SourceOptions) -> Config<'_> {
         quote_dirs: &options.quote_dirs,
         include_dirs: options.include_dirs.iter().chain(&options.system_dirs).map(PathBuf::as_path).collect(),
         host_headers: &options.host_headers,
+        record: None,
         has_builtin: Box::new(|name| {
             sema::has_builtin(name) || Builtin::named(name).is_some_and(|builtin| builtin.is_available(&options.target))
         }),

@@ -201,6 +201,12 @@ impl<'t> Lexer<'t> {
     }
 }
 
+/// The tokens of `text` as it stands, in directives and skipped branches too.
+pub fn lexemes(text: &[u8]) -> impl Iterator<Item = (TokenKind, Range<usize>)> {
+    let mut lexer = Lexer::new(text, 0);
+    std::iter::from_fn(move || lexer.scan(true)).map(|lexeme| (lexeme.kind, lexeme.range))
+}
+
 /// The kind of the one token that `text` spells, if it spells exactly one.
 pub(crate) fn single_token(text: &str) -> Option<TokenKind> {
     let lexeme = Lexer::new(text.as_bytes(), 0).scan(false)?;

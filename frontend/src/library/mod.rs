@@ -90,6 +90,15 @@ impl Index {
         &self.names[name.range()]
     }
 
+    /// What the headers declare, sorted, with a repeat for each declaration.
+    pub fn declared_names(self) -> impl Iterator<Item = &'static str> {
+        self.declarations.iter().map(move |row| self.name(row.0))
+    }
+
+    pub fn header_text(self, name: &str) -> Option<&'static [u8]> {
+        Some(&self.text[self.headers[self.header(name)? as usize].text.range()])
+    }
+
     pub(crate) fn header(&self, name: &str) -> Option<u32> {
         self.headers.binary_search_by(|header| self.name(header.name).cmp(name)).ok().map(|found| found as u32)
     }

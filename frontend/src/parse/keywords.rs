@@ -137,6 +137,11 @@ const SINCE_CXX20: &[(&str, Keyword)] = &[
     ("co_await co_yield co_return", Keyword::Unsupported("coroutines")),
 ];
 
+/// Of all standards.
+pub fn keywords() -> impl Iterator<Item = &'static str> {
+    KEYWORDS.iter().chain(SINCE_CXX20).flat_map(|(spellings, _)| spellings.split(' '))
+}
+
 /// Indexed by symbol; each keyword's row of its table.
 pub struct Keywords(Vec<Option<&'static Keyword>>);
 

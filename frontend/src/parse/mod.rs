@@ -5,6 +5,7 @@
 //! by the other modules here, which enter the grammar again for their own parts.
 
 mod attribute;
+mod balance;
 mod block;
 mod brackets;
 mod class;
@@ -38,6 +39,9 @@ use std::cell::{Cell, OnceCell, RefCell};
 use base::{Diagnostic, Names, Symbol};
 use bumpalo::Bump;
 use rustc_hash::FxHashSet;
+
+pub use self::balance::balance;
+pub use self::keywords::keywords;
 
 use self::brackets::Source;
 use self::cursor::{Bookmark, Parser};

@@ -83,16 +83,23 @@ impl Preprocessor<'_> {
     /// Skips to the `#endif`, or to a branch whose condition holds if one may still be taken.
     fn skip_branches(&mut self, may_take: bool) {
         let mut depth = 0usize;
+        let start = self.frame().lexer.offset();
+        let record_skipped = |this: &Self, directive: Token| {
+            this.record(|record| record.inactive.push(Span { start, end: directive.span.start, expansion: None }));
+        };
         while !self.stopped && self.skip_to_directive() {
             let Some(directive) = self.next_in_line() else { continue };
             match self.text(directive) {
                 "if" | "ifdef" | "ifndef" => depth += 1,
                 "endif" if depth > 0 => depth -= 1,
-                "endif" => return self.close_conditional(directive),
+                "endif" => {
+                    record_skipped(self, directive);
+                    return self.close_conditional(directive);
+                }
                 "elif" | "elifdef" | "elifndef" | "else" if depth == 0 => {
                     self.start_branch(directive);
                     if may_take && self.condition(directive) {
-                        return;
+                        return record_skipped(self, directive);
                     }
                 }
                 // A `/*` in a header's name opens no comment.
@@ -145,6 +152,7 @@ impl Preprocessor<'_> {
     }
 
     fn is_defined(&mut self, name: Token) -> bool {
+        self.record_macro(name);
         let defined = self.meaning(name.text).is_some();
         if !defined {
             self.check_host_macro(name);

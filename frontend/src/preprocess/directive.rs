@@ -19,10 +19,12 @@ impl Preprocessor<'_> {
                 if let Some(defined) = self.changeable_macro_name(name) {
                     let line = self.rest_of_line();
                     self.define(defined, line);
+                    self.record_macro(defined);
                 }
             }
             "undef" => {
                 if let Some(undefined) = self.changeable_macro_name(name) {
+                    self.record_macro(undefined);
                     self.macros.set(undefined.text, None);
                 }
             }

@@ -35,6 +35,11 @@ struct Floor {
 }
 
 impl Stack {
+    /// Whether the next token comes from a file.
+    pub fn is_empty(&self) -> bool {
+        self.pending.is_empty() && self.floors.is_empty()
+    }
+
     /// Makes `tokens` the next to be read.
     pub fn push(&mut self, tokens: &[Token]) {
         self.pending.extend(tokens.iter().rev());
@@ -137,6 +142,7 @@ impl Preprocessor<'_> {
     }
 
     fn call(&mut self, name: Token, called: &Macro) {
+        self.record_macro(name);
         let mut call = Call::default();
         let mut span = name.span;
         if let Some(parameters) = &called.parameters {
@@ -165,11 +171,16 @@ impl Preprocessor<'_> {
         let (wanted, variadic) = (parameters.names.len(), parameters.variadic != Variadic::No);
         let fault =
             |message: String| Diagnostic::error(name.span, message).note(called.name, "the macro is defined here");
+        let unclosed = |name: &str| fault(format!("the call of macro `{name}` has no closing `)`"));
+        if self.is_half_typed_call() {
+            self.report(unclosed(self.text(name)));
+            return None;
+        }
         self.next_unexpanded();
         let mut depth = 0usize;
         let close = loop {
             let Some(token) = self.next_unexpanded() else {
-                self.report(fault(format!("the call of macro `{}` has no closing `)`", self.text(name))));
+                self.report(unclosed(self.text(name)));
                 return None;
             };
             match token.kind {

@@ -157,13 +157,21 @@ impl<'a> Preprocessor<'a> {
     fn include_header(&mut self, request: &Request) {
         let Request { name, span, .. } = *request;
         match self.find(request) {
-            Some(Header::File(found)) => return self.enter(found, span),
-            Some(Header::BuiltIn(header)) => self.include_built_in_for_user(header),
+            Some(Header::File(found)) => {
+                self.record(|record| record.includes.push((span, self.includes.files[found.file].source.start)));
+                return self.enter(found, span);
+            }
+            Some(Header::BuiltIn(header)) => {
+                self.record_built_in_include(span, header);
+                self.include_built_in_for_user(header);
+            }
             Some(Header::Host) => {}
             None => {
                 let help =
                     format!("add its folder with `-I`, or pass `--host-header={name}` if only host code needs it");
-                return self.stop(Diagnostic::error(span, format!("header `{name}` not found")).help(help));
+                let error = Diagnostic::error(span, format!("header `{name}` not found")).help(help);
+                self.record(|record| record.lacks_header = true);
+                return if self.config.record.is_some() { self.report(error) } else { self.stop(error) };
             }
         }
         if let Some(macros) = self.config.index.host_header(name)

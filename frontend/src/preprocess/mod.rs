@@ -19,10 +19,12 @@ mod include;
 mod macros;
 mod pragma;
 mod print;
+mod record;
 mod substitute;
 #[cfg(test)]
 mod tests;
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
 use base::{Diagnostic, Files, Names, SourceFile, Sources, Span, Symbol};
@@ -32,6 +34,7 @@ use crate::library::Index;
 use crate::token::{Library, Token, TokenKind};
 
 pub use print::{print_macros, print_tokens};
+pub use record::{MacroMention, Record};
 
 /// How deep files may include each other.
 pub const MAX_INCLUDE_DEPTH: usize = 200;
@@ -50,12 +53,21 @@ pub struct Config<'a> {
     /// More headers that count as empty. A name that ends in `/` covers a folder.
     pub host_headers: &'a [String],
     pub has_builtin: Box<dyn Fn(&str) -> bool + 'a>,
+    /// Set by an editor, for which a missing header does not end the work.
+    pub record: Option<&'a RefCell<Record>>,
 }
 
 impl Default for Config<'_> {
     fn default() -> Self {
         let has_builtin = Box::new(|_: &str| false);
-        Config { index: Index::default(), quote_dirs: &[], include_dirs: Vec::new(), host_headers: &[], has_builtin }
+        Config {
+            index: Index::default(),
+            quote_dirs: &[],
+            include_dirs: Vec::new(),
+            host_headers: &[],
+            has_builtin,
+            record: None,
+        }
     }
 }
 
@@ -90,6 +102,7 @@ pub fn preprocess<'a>(
 ) -> Preprocessed<'a> {
     let mut preprocessor = Box::new(Preprocessor::new(config, files, names, sources));
     let (tokens, diagnostics) = preprocessor.read_all(inputs);
+    preprocessor.record_defined_macros();
     let skipped = std::mem::take(&mut preprocessor.skipped);
     Preprocessed { tokens, library: preprocessor, diagnostics, skipped }
 }

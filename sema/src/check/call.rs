@@ -87,7 +87,7 @@ impl<'a> Checker<'a> {
         self.call_overloads(&set, args, span)
     }
 
-    fn is_member(&self, overload: super::scope::Overload) -> bool {
+    pub(super) fn is_member(&self, overload: super::scope::Overload) -> bool {
         let identity = match overload {
             super::scope::Overload::Function(function) => &self.model.functions[function].identity,
             super::scope::Overload::Template(template) => &self.model.templates[template].identity,
@@ -125,6 +125,7 @@ impl<'a> Checker<'a> {
         let call = Call { template_args: set.args.as_deref(), ..Call::new(set.object, args, span) };
         let function = self.choose(&set.overloads, call, |this| format!("function `{}`", this.text(set.name)))?;
         self.host.settle(set.name, set.position);
+        self.note_chosen(set, function);
         Ok(function)
     }
 
@@ -174,6 +175,7 @@ impl<'a> Checker<'a> {
             self.use_function(function, set.span)?;
         }
         self.host.settle(set.name, set.position);
+        self.note_chosen(set, function);
         let ty = self.function_type(function, set.span)?;
         Ok(self.place(ExprKind::Function(function), ty, set.span))
     }

@@ -61,7 +61,7 @@ impl<'a> Checker<'a> {
             self.statement(init, head);
         }
         Ok(match stmt.kind {
-            Syntax::If { is_constexpr: true, condition, then, otherwise, .. } => {
+            Syntax::If { is_constexpr: true, condition, then, otherwise, .. } if !self.is_surveying() => {
                 Some(self.constant_if(condition, then, otherwise, head)?)
             }
             Syntax::If { condition, then, otherwise, .. } => {

@@ -67,6 +67,7 @@ impl Checker<'_> {
         if !emission.diagnostics.iter().any(Diagnostic::is_error) {
             self.name_types();
         }
+        self.serve_editor().into_iter().for_each(|diagnostic| emission.report(diagnostic));
         emission.diagnostics
     }
 

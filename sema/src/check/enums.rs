@@ -42,6 +42,7 @@ impl<'a> Checker<'a> {
         let id = self.model.program.enums.alloc(hir::Enum { name: String::new(), mangled: String::new(), underlying });
         self.model.enums.insert(id, identity);
         let members = self.new_scope(scope, ScopeKind::Block);
+        self.note_enumerators(members, written);
         let promoted = arithmetic::promote(self.types(), underlying);
         self.enums.insert(id, Enumeration { scope: members, scoped: written.scoped, fixed: fixed.is_some(), promoted });
         let ty = self.types_mut().intern(TypeKind::Enum(id));

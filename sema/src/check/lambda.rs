@@ -60,6 +60,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn lambda(&mut self, lambda: &'a Lambda<'a>, span: Span) -> Checked<Value> {
+        self.note_lambda(lambda);
         let (call, parent) = (lambda.call, self.parent_of(self.frame.scope));
         let launches = self.frame.lenient && !self.placement(call).device && self.leads_to_launch(call.tokens);
         let closure = Closure { default_by_reference: lambda.default_by_reference, launches, ..Closure::default() };

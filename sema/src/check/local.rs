@@ -74,9 +74,10 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn introduce(&mut self, decl: &Decl, name: Symbol, entity: Entity) {
+    fn introduce(&mut self, decl: &'a Decl<'a>, name: Symbol, entity: Entity) {
         let from = if decl.position == Position::BUILT_IN { Position(0) } else { decl.position.min(decl.tokens.end) };
         self.scopes[self.frame.scope].names.insert(name, (from, entity));
+        self.note_local(decl, name);
     }
 
     pub(super) fn declare_local(&mut self, decl: &'a Decl<'a>, out: &mut Vec<Stmt>) -> Checked<()> {

@@ -51,7 +51,13 @@ impl<'a> Checker<'a> {
         };
         match found {
             Some(entity) => self.finish_segment(entity, segment),
-            None => Err(self.undeclared(qualifier, segment)),
+            None => {
+                let fail = self.undeclared(qualifier, segment);
+                if qualifier.is_none() && wanted == Wanted::Any {
+                    self.note_undeclared(segment, &fail);
+                }
+                Err(fail)
+            }
         }
     }
 
@@ -113,6 +119,7 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Checked<Option<Entity>> {
         let suits = |entity: &Entity| wanted == Wanted::Any || entity.is_scope();
+        self.note_lookup(None, name, at, span);
         let mut directives = Vec::new();
         let mut current = self.frame.scope;
         while let Some(parent) = self.scopes[current].parent {
@@ -124,6 +131,7 @@ impl<'a> Checker<'a> {
                 _ => scope.names.get(&name).filter(|(from, _)| *from <= at).map(|(_, entity)| entity.clone()),
             };
             if found.as_ref().is_some_and(suits) {
+                self.note_bound(current, name, span);
                 return Ok(found);
             }
             current = parent;
@@ -140,6 +148,7 @@ impl<'a> Checker<'a> {
         at: Position,
         span: Span,
     ) -> Checked<Option<Entity>> {
+        self.note_lookup(Some(scope), name, at, span);
         match *scope {
             Entity::Namespace(namespace) => {
                 let members = self.unit.lookup_qualified(namespace, name, at);
@@ -148,6 +157,7 @@ impl<'a> Checker<'a> {
             Entity::Type(ty, _) => match self.kind(ty) {
                 TypeKind::Record(record) => self.lookup_member(record, name, span),
                 TypeKind::Enum(id) => {
+                    self.note_bound(self.enums[id].scope, name, span);
                     Ok(self.scopes[self.enums[id].scope].names.get(&name).map(|found| found.1.clone()))
                 }
                 _ => bail!(span, "`{}` has no members", self.show(ty)),
@@ -176,6 +186,7 @@ impl<'a> Checker<'a> {
     /// A name written without a class does not see into bases that depend on template parameters.
     fn find_member(&mut self, record: RecordId, name: Symbol, qualified: bool, span: Span) -> Checked<Option<Entity>> {
         if let Some(own) = self.own_member(record, name, span)? {
+            self.note_class_member(record, &own, name, span);
             return Ok(Some(own));
         }
         let mut found = Vec::new();
@@ -204,6 +215,7 @@ impl<'a> Checker<'a> {
                 }
             }
         }
+        self.note_namespace_members(members, &found, name, span);
         self.merge(found, name, span)
     }
 

@@ -19,6 +19,7 @@ mod control;
 mod convert;
 mod declare;
 mod deduce;
+mod editor;
 mod emit;
 mod enums;
 mod expr;
@@ -105,6 +106,7 @@ pub struct Checker<'a> {
     depth: u32,
     instances_made: u32,
     host: host::Launches,
+    recorder: Option<Box<editor::Recorder<'a>>>,
 }
 
 /// Names that the language gives a meaning.
@@ -160,6 +162,7 @@ pub fn check<'a>(
         depth: 0,
         instances_made: 0,
         host: host::Launches::default(),
+        recorder: options.editor.map(editor::Recorder::new),
     };
     let diagnostics = checker.check_unit();
     (checker.model.program, diagnostics)

@@ -114,7 +114,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Lets later parameters and a trailing return type name a parameter.
-    fn bind_unevaluated(&mut self, param: &Decl, types: &[Ty]) {
+    fn bind_unevaluated(&mut self, param: &'a Decl<'a>, types: &[Ty]) {
         let mut entities = Vec::new();
         for &ty in types {
             entities.push(match self.model.dependent(ty) {
@@ -127,10 +127,11 @@ impl<'a> Checker<'a> {
         self.bind_parameter(param, entities);
     }
 
-    pub(super) fn bind_parameter(&mut self, param: &Decl, mut entities: Vec<Entity>) {
+    pub(super) fn bind_parameter(&mut self, param: &'a Decl<'a>, mut entities: Vec<Entity>) {
         let entity = if is_pack(param) { Some(Entity::Pack(entities.into())) } else { entities.pop() };
         if let Some(entity) = entity {
             self.bind(self.frame.scope, param.name, entity);
+            self.note_parameter(param);
         }
     }
 }

@@ -53,6 +53,7 @@ impl<'a> Checker<'a> {
         }
         let outcome = self.checked_statement(stmt, hints, out);
         self.recover(outcome, stmt.tokens);
+        self.note_statement(stmt);
     }
 
     pub(super) fn recover<T>(&mut self, outcome: Checked<T>, tokens: ast::TokenRange) -> Option<T> {

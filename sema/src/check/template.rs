@@ -97,6 +97,7 @@ impl<'a> Checker<'a> {
         for (param, arg) in head.iter().zip(args) {
             self.scopes[scope].is_pattern |= self.is_dependent_arg(arg);
             self.bind(scope, param.name, Entity::of_arg(arg));
+            self.note_template_parameter(scope, param);
         }
     }
 

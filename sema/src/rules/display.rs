@@ -15,6 +15,14 @@ impl Naming<'_, '_> {
         Printer { naming: *self, depth: 0 }.ty(ty)
     }
 
+    pub fn show_declaration(&self, ty: Ty, name: &str) -> String {
+        Printer { naming: *self, depth: 0 }.declaration(ty, name.to_owned())
+    }
+
+    pub fn show_value(&self, ty: Ty, value: &Constant) -> String {
+        Printer { naming: *self, depth: 0 }.value(ty, value)
+    }
+
     /// The qualified name with its template arguments, and no parameters.
     pub fn show_function(&self, function: FunctionId) -> String {
         Printer { naming: *self, depth: 0 }.function(function)

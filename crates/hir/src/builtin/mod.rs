@@ -54,6 +54,11 @@ impl Builtin {
         }
     }
 
+    pub fn all() -> impl Iterator<Item = Builtin> {
+        let listed = [amdgpu::TABLE, nvptx::TABLE].into_iter().flat_map(listed::rows).map(|row| row.name);
+        table::rows().map(|row| row.name).chain(listed).filter_map(Builtin::named)
+    }
+
     pub fn row(self) -> Row {
         match self.0 {
             NVPTX.. => Row::Nvptx(listed::Row::first(&nvptx::TABLE[(self.0 - NVPTX) as usize..])),
