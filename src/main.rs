@@ -22,6 +22,7 @@ enum Status {
     Success = 0,
     BadInput = 1,
     BadUsage = 2,
+    Fault = 3,
     /// `EX_SOFTWARE`: a bug here is never passed off as the user's mistake.
     InternalError = 70,
 }

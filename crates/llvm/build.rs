@@ -9,8 +9,8 @@ use std::process::Command;
 /// The variable that llvm-sys reads too.
 const PREFIX: &str = "LLVM_SYS_221_PREFIX";
 
-/// Dropping an inkwell `Module` needs `executionengine`.
-const COMPONENTS: [&str; 6] = ["amdgpu", "passes", "linker", "irreader", "bitwriter", "executionengine"];
+/// The last two run kernels on the CPU.
+const COMPONENTS: &[&str] = &["amdgpu", "passes", "linker", "irreader", "bitwriter", "mcjit", "x86codegen"];
 
 fn llvm_config(arguments: &[&str]) -> Option<String> {
     let program = match env::var_os(PREFIX) {
@@ -30,7 +30,7 @@ fn link() -> Option<()> {
     println!("cargo::rustc-link-lib=LLVMFileCheck");
     println!("cargo::rustc-link-search=native={}", llvm_config(&["--libdir"])?);
     // Asking for `static=` would break GNU ld's link order and clash with mimalloc's `operator delete`.
-    for flag in llvm_config(&[&["--link-static", "--libs"], &COMPONENTS[..]].concat())?.split_whitespace() {
+    for flag in llvm_config(&[&["--link-static", "--libs"], COMPONENTS].concat())?.split_whitespace() {
         println!("cargo::rustc-link-lib={}", flag.trim_start_matches("-l"));
     }
     for archive in ["libstdc++.a", "libz.a", "libzstd.a"] {

@@ -3,6 +3,7 @@
 mod file_check;
 mod golden;
 mod ir;
+mod run;
 
 use std::ffi::{OsStr, OsString};
 use std::iter;
@@ -20,6 +21,7 @@ pub struct Tool {
 }
 
 const TOOLS: &[Tool] = &[
+    Tool { name: "run", about: "Run a kernel on the CPU, with checks for races and bad accesses", run: run::main },
     Tool { name: "test", about: "Run golden tests: files with RUN lines", run: golden::test },
     Tool { name: "llc", about: "Compile LLVM IR, as LLVM's llc does", run: ir::llc },
     Tool { name: "opt", about: "Run passes on LLVM IR, as LLVM's opt does", run: ir::opt },

@@ -69,7 +69,8 @@ impl<'a, 'ctx> BodyCx<'a, 'ctx> {
         ir.clear_location();
         let line_scope = cx.lines.map(|lines| {
             let at = cx.sources.locate(cx.sources.written(function.span).start);
-            let (file, line, start) = at.map_or(("", 0, 0), |at| (&at.file.name, at.line, at.file.start));
+            let (file, line, start) =
+                at.map_or((("", false), 0, 0), |at| ((&at.file.name, at.file.built_in), at.line, at.file.start));
             let scope = lines.describe(value, &function.name, file, line);
             (scope, start)
         });
@@ -137,7 +138,11 @@ impl<'a, 'ctx> BodyCx<'a, 'ctx> {
     pub(super) fn locate(&self, span: Span) {
         let Some((lines, (scope, file_start))) = self.cx.lines.zip(self.line_scope) else { return };
         if let Some(at) = self.cx.sources.locate(self.cx.sources.written(span).start) {
-            let scope = if at.file.start == file_start { scope } else { lines.scope_in_file(scope, &at.file.name) };
+            let scope = if at.file.start == file_start {
+                scope
+            } else {
+                lines.scope_in_file(scope, (&at.file.name, at.file.built_in))
+            };
             lines.set_location(scope, at.line, at.column);
         }
     }

@@ -57,6 +57,19 @@ pub fn configure_llvm(options: &Options) -> bool {
     }
 }
 
+/// Makes a compilation give what the runner takes: IR with names, lines and the device libraries, before any
+/// optimisation, which would delete the very accesses that are wrong.
+pub fn for_runner(options: Options) -> Options {
+    Options {
+        action: Action::IrText,
+        bundle: false,
+        run_passes: false,
+        line_tables: true,
+        device_libraries: true,
+        ..options
+    }
+}
+
 /// Makes one output from `inputs`, compiling for the targets in parallel.
 pub fn compile(options: &Options, inputs: &[Loaded], host: Host) -> Outcome {
     let results: Vec<_> = options.targets.iter().map(|_| OnceLock::new()).collect();

@@ -5,6 +5,7 @@
 mod contraction;
 pub mod globals;
 pub mod ir;
+pub mod jit;
 mod passes;
 mod process;
 mod session;

@@ -148,7 +148,7 @@ unsafe extern "C" fn collect(info: LLVMDiagnosticInfoRef, messages: *const c_voi
 
 /// # Safety
 /// `text` is a string that LLVM allocated for the caller.
-unsafe fn take_string(text: *mut c_char) -> String {
+pub(crate) unsafe fn take_string(text: *mut c_char) -> String {
     // SAFETY: by the contract above.
     unsafe {
         let copy = CStr::from_ptr(text).to_string_lossy().trim_end().to_owned();

@@ -17,7 +17,7 @@ pub enum Slot {
 }
 
 impl Slot {
-    fn index(self) -> u32 {
+    pub(super) fn index(self) -> u32 {
         match self {
             Slot::Function => LLVMAttributeFunctionIndex,
             Slot::Result => LLVMAttributeReturnIndex,
@@ -26,7 +26,7 @@ impl Slot {
     }
 }
 
-fn attribute_kind(name: &str) -> u32 {
+pub(super) fn attribute_kind(name: &str) -> u32 {
     unsafe { LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len()) }
 }
 

@@ -18,7 +18,7 @@ impl<'ctx> Builder<'ctx> {
         Value::new(unsafe { LLVMMetadataAsValue(self.context, node.0) })
     }
 
-    fn scope(&self, name: &str) -> u32 {
+    pub(super) fn scope(&self, name: &str) -> u32 {
         unsafe { LLVMGetSyncScopeID(self.context, name.as_ptr().cast(), name.len()) }
     }
 

@@ -8,6 +8,12 @@ use inkwell::llvm_sys::prelude::{LLVMDIBuilderRef, LLVMMetadataRef};
 
 use super::{Builder, Metadata, Value};
 
+/// The folder that the compiler's own headers are said to be in.
+pub(super) const BUILT_IN_FOLDER: &str = "<built-in>";
+
+/// A file's name, and whether it is one of the compiler's own headers.
+pub type File<'a> = (&'a str, bool);
+
 /// Completes the module's debug information when dropped.
 pub struct LineTables<'a, 'ctx> {
     ir: &'a Builder<'ctx>,
@@ -21,7 +27,7 @@ impl<'a, 'ctx> LineTables<'a, 'ctx> {
             LLVMDIBuilderCreateCompileUnit(
                 tables.raw,
                 LLVMDWARFSourceLanguage::LLVMDWARFSourceLanguageC_plus_plus_14,
-                tables.file(main_file),
+                tables.file((main_file, false)),
                 producer.as_ptr().cast(),
                 producer.len(),
                 optimized.into(),
@@ -45,12 +51,15 @@ impl<'a, 'ctx> LineTables<'a, 'ctx> {
         tables
     }
 
-    fn file(&self, name: &str) -> LLVMMetadataRef {
-        unsafe { LLVMDIBuilderCreateFile(self.raw, name.as_ptr().cast(), name.len(), null(), 0) }
+    fn file(&self, (name, built_in): File) -> LLVMMetadataRef {
+        let folder = if built_in { BUILT_IN_FOLDER } else { "" };
+        unsafe {
+            LLVMDIBuilderCreateFile(self.raw, name.as_ptr().cast(), name.len(), folder.as_ptr().cast(), folder.len())
+        }
     }
 
     /// Gives the scope for locations in `function`.
-    pub fn describe(&self, function: Value<'ctx>, name: &str, file: &str, line: u32) -> Metadata<'ctx> {
+    pub fn describe(&self, function: Value<'ctx>, name: &str, file: File, line: u32) -> Metadata<'ctx> {
         let (file, text) = (self.file(file), name.as_ptr().cast());
         unsafe {
             let ty = LLVMDIBuilderCreateSubroutineType(self.raw, file, null_mut(), 0, LLVMDIFlagZero);
@@ -77,7 +86,7 @@ impl<'a, 'ctx> LineTables<'a, 'ctx> {
     }
 
     /// The part of a function that is written in another file.
-    pub fn scope_in_file(&self, scope: Metadata<'ctx>, file: &str) -> Metadata<'ctx> {
+    pub fn scope_in_file(&self, scope: Metadata<'ctx>, file: File) -> Metadata<'ctx> {
         Metadata::new(unsafe { LLVMDIBuilderCreateLexicalBlockFile(self.raw, scope.0, self.file(file), 0) })
     }
 

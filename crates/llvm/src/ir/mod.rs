@@ -8,6 +8,7 @@
 
 mod constants;
 mod globals;
+mod inspect;
 mod instructions;
 mod intrinsics;
 mod lines;

@@ -1,0 +1,250 @@
+//! Finds two accesses to one place, not both reads and not both atomic, with nothing to order them.
+//!
+//! Each word of memory has three records in a shadow: its last plain write, and two of the other accesses, kept as far
+//! apart in the grid as possible, so that a later write conflicts with at least one. Accesses to less than a word have
+//! a second shadow, by the byte. An access stores its own record before it reads the others, so of two that come at
+//! the same moment from different host threads, one sees the other.
+
+use std::io;
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use memmap2::{Advice, MmapMut};
+
+use super::Access;
+use super::order::{Order, Releases};
+use crate::error::{Error, out_of_memory};
+use crate::memory::{Memory, sparse};
+use crate::retarget::Image;
+
+/// From the top, a record has the block, the thread, the time, the site, and these two bits. Zero is no record.
+const WRITES: u64 = 1;
+const ATOMIC: u64 = 2;
+const MIN_TIME_BITS: u32 = 8;
+
+/// Three arrays of records, so that the last is never touched where only one thread comes.
+struct Table {
+    memory: MmapMut,
+    length: usize,
+}
+
+impl Table {
+    fn new(length: u64) -> io::Result<Self> {
+        // The extra records keep the arrays from sharing cache sets.
+        let length = length as usize + 168;
+        let memory = sparse(length * 3 * size_of::<u64>())?;
+        Ok(Table { memory, length })
+    }
+
+    #[inline]
+    fn cell(&self, index: u64) -> [&AtomicU64; 3] {
+        assert!((index as usize) < self.length);
+        let records = self.memory.as_ptr().cast::<AtomicU64>();
+        // SAFETY: the mapping holds three arrays of `length` records, and is only ever used through atomics.
+        unsafe {
+            let first = records.add(index as usize);
+            [&*first, &*first.add(self.length), &*first.add(2 * self.length)]
+        }
+    }
+}
+
+pub struct Shadow {
+    words: Table,
+    bytes: Table,
+    has_bytes: AtomicBool,
+}
+
+impl Shadow {
+    pub fn new(size: u64) -> io::Result<Self> {
+        let (words, bytes) = (Table::new(size.div_ceil(4))?, Table::new(size)?);
+        // Only a hint: page faults are most of the cost of checking a large buffer.
+        let _ = words.memory.advise(Advice::HugePage);
+        Ok(Shadow { words, bytes, has_bytes: AtomicBool::new(false) })
+    }
+}
+
+/// The race check's state for one launch.
+pub struct Races {
+    time_shift: u32,
+    thread_shift: u32,
+    block_shift: u32,
+    /// Whether several host threads run blocks.
+    is_concurrent: bool,
+    /// For each region, its size and its shadow.
+    shadows: Vec<(u64, OnceLock<Shadow>)>,
+    pub releases: Releases,
+}
+
+/// One access, on its way through the cells that it covers.
+struct Visit<'a> {
+    races: &'a Races,
+    order: &'a Order,
+    thread: usize,
+    record: u64,
+    /// A block's own shadow is used again by the next block, for which the old records mean nothing.
+    is_global: bool,
+}
+
+impl Races {
+    pub fn new(
+        image: &Image,
+        memory: &Memory,
+        blocks: u64,
+        threads: usize,
+        is_concurrent: bool,
+    ) -> Result<Self, Error> {
+        let bits = |count: u64| count.next_power_of_two().ilog2().max(1);
+        let (time_shift, block_shift) = (2 + bits(image.sites.len() as u64), 64 - bits(blocks));
+        let thread_shift = block_shift - bits(threads as u64);
+        if thread_shift < time_shift + MIN_TIME_BITS {
+            return Err(Error::Invalid("the grid has too many threads for the race check".to_owned()));
+        }
+        let shadows = memory.regions.iter().map(|region| (region.size, OnceLock::new())).collect();
+        Ok(Races { time_shift, thread_shift, block_shift, is_concurrent, shadows, releases: Releases::default() })
+    }
+
+    pub fn stamp(&self, block: u64) -> u64 {
+        block << self.block_shift
+    }
+
+    #[inline]
+    pub fn shadow(&self, region: usize) -> Result<&Shadow, Error> {
+        let (size, shadow) = &self.shadows[region];
+        match shadow.get() {
+            Some(shadow) => Ok(shadow),
+            None => Shadow::new(*size).map(|new| shadow.get_or_init(|| new)).map_err(out_of_memory),
+        }
+    }
+
+    /// For memory that gets a new owner.
+    pub fn forget(&self, region: usize, offset: u64, size: u64) {
+        let Some(shadow) = self.shadows[region].1.get() else { return };
+        let words = (offset / 4..(offset + size) / 4).map(|word| shadow.words.cell(word));
+        let bytes = (offset..offset + size).filter(|_| shadow.has_bytes.load(SeqCst)).map(|at| shadow.bytes.cell(at));
+        words.chain(bytes).flatten().for_each(|record| record.store(0, Relaxed));
+    }
+
+    /// The block, thread and time.
+    #[inline]
+    fn origin(&self, record: u64) -> (u64, usize, u64) {
+        let field = |low: u32, high: u32| record << (64 - high) >> (64 - high + low);
+        let thread = field(self.thread_shift, self.block_shift) as usize;
+        (record >> self.block_shift, thread, field(self.time_shift, self.thread_shift))
+    }
+
+    /// The block, thread and access of a record. `None` for the zero that says that the clock has run out.
+    pub(super) fn unpack(&self, record: u64) -> Option<(u64, usize, Access)> {
+        let (block, thread, _) = self.origin(record);
+        let site = (record & ((1 << self.time_shift) - 1)) >> 2;
+        (record != 0).then_some((block, thread, Access(site | (record & 3) << 32)))
+    }
+
+    /// Records an access. The error is the record of one that it races with.
+    #[inline]
+    #[allow(clippy::too_many_arguments)]
+    pub(super) fn visit(
+        &self,
+        shadow: &Shadow,
+        is_global: bool,
+        order: &mut Order,
+        thread: usize,
+        offset: u64,
+        size: u64,
+        access: Access,
+    ) -> Result<(), u64> {
+        if order.now >> (self.thread_shift - self.time_shift) != 0 {
+            return Err(0);
+        }
+        order.is_used = true;
+        let origin = order.block_stamp | (thread as u64) << self.thread_shift | order.now << self.time_shift;
+        let record = origin | u64::from(access.site()) << 2 | access.0 >> 32 & (WRITES | ATOMIC);
+        let visit = Visit { races: self, order, thread, record, is_global };
+        if (offset | size) % 4 != 0 {
+            return visit.bytes(shadow, offset, size);
+        }
+        (offset / 4..(offset + size) / 4).try_for_each(|word| visit.record_in(shadow.words.cell(word)))?;
+        if shadow.has_bytes.load(SeqCst) {
+            (offset..offset + size).try_for_each(|byte| visit.compare_with(shadow.bytes.cell(byte)))?;
+        }
+        Ok(())
+    }
+}
+
+impl Visit<'_> {
+    fn bytes(&self, shadow: &Shadow, offset: u64, size: u64) -> Result<(), u64> {
+        if !shadow.has_bytes.load(SeqCst) {
+            shadow.has_bytes.store(true, SeqCst);
+        }
+        (offset..offset + size).try_for_each(|byte| self.record_in(shadow.bytes.cell(byte)))?;
+        (offset / 4..(offset + size).div_ceil(4)).try_for_each(|word| self.compare_with(shadow.words.cell(word)))
+    }
+
+    /// Whether `other` is no record, or is before this access for a reason that is quick to find.
+    #[inline]
+    fn follows(&self, other: u64) -> bool {
+        if other == 0 || (other ^ self.record) >> self.races.thread_shift == 0 {
+            return true;
+        }
+        let (block, thread, time) = self.races.origin(other);
+        if block == self.order.block { self.order.precedes(thread, time, self.thread) } else { !self.is_global }
+    }
+
+    #[inline]
+    fn compare(&self, other: u64) -> Result<(), u64> {
+        let conflicts = (other | self.record) & WRITES != 0 && other & self.record & ATOMIC == 0;
+        let is_handed_over = || self.order.is_handed_over(self.races.origin(other), self.thread, &self.races.releases);
+        if !conflicts || self.follows(other) || is_handed_over() { Ok(()) } else { Err(other) }
+    }
+
+    fn compare_with(&self, cell: [&AtomicU64; 3]) -> Result<(), u64> {
+        cell.into_iter().try_for_each(|record| self.compare(record.load(SeqCst)))
+    }
+
+    /// Stores this access's record, and gives the one that was there.
+    #[inline]
+    fn swap(&self, slot: &AtomicU64) -> u64 {
+        if self.is_global && self.races.is_concurrent {
+            return slot.swap(self.record, SeqCst);
+        }
+        let old = slot.load(Relaxed);
+        slot.store(self.record, Relaxed);
+        old
+    }
+
+    #[inline]
+    fn record_in(&self, [write, first, second]: [&AtomicU64; 3]) -> Result<(), u64> {
+        if self.record & (WRITES | ATOMIC) == WRITES {
+            self.compare(self.swap(write))?;
+            let other = first.load(SeqCst);
+            return if other == 0 { Ok(()) } else { self.compare(other).and(self.compare(second.load(SeqCst))) };
+        }
+        let mut other = first.load(SeqCst);
+        let is_first = other == 0;
+        // An atomic write conflicts with more than a read does, so a read does not take its place.
+        let is_replaced =
+            other != self.record && self.follows(other) && (other & !self.record & WRITES == 0 || self.is_stale(other));
+        if is_replaced {
+            other = self.swap(first);
+        }
+        self.compare(other)?;
+        let is_kept = other == self.record || is_replaced && self.follows(other);
+        if !is_first || !is_kept {
+            let last = second.load(SeqCst);
+            self.compare(last)?;
+            let distance = |record: u64| u64::BITS - ((record ^ other) >> self.races.thread_shift).leading_zeros();
+            if is_replaced && !is_kept {
+                // Another host thread got there in between.
+                second.store(other, SeqCst);
+            } else if !is_kept && last != self.record && (self.follows(last) || distance(self.record) > distance(last))
+            {
+                self.compare(self.swap(second))?;
+            }
+        }
+        self.compare(write.load(SeqCst))
+    }
+
+    fn is_stale(&self, other: u64) -> bool {
+        !self.is_global && other >> self.races.block_shift != self.order.block
+    }
+}

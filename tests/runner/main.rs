@@ -1,0 +1,4 @@
+//! Tests that run kernels on the CPU.
+
+mod correct;
+mod support;
