@@ -6,7 +6,7 @@ cd "$(dirname "$0")"
 usage() {
   cat <<'USAGE'
 Usage: ./x COMMAND
-  setup            install what the build needs: LLVM 22, AMD's math bitcode and, if absent, Rust
+  setup            install what the build needs: LLVM 22, libclc, AMD's math bitcode and, if absent, Rust
   run              set up, build target/release/rhipcc and compile examples/saxpy.hip
   test [ARGS]      set up, install the test tools and run the tests
   lint             check formatting, clippy's lints and the shell scripts
@@ -67,7 +67,7 @@ install_device_libs() (
 setup() {
   install_packages ca-certificates curl g++ libzstd-dev unzip zlib1g-dev zstd
   offer_llvm
-  install_packages llvm-22-dev
+  install_packages llvm-22-dev libclc-22
   install_device_libs
   command -v cargo >/dev/null || curl -fsSL https://sh.rustup.rs | sh -s -- -y
 }

@@ -1,5 +1,9 @@
 // No include guard: each inclusion looks at NDEBUG again.
+#ifdef __NVPTX__
+#include <rhipcc/nvidia/assert_fail.h>
+#else
 #include <rhipcc/amd/assert_fail.h>
+#endif
 
 #undef assert
 #ifdef NDEBUG

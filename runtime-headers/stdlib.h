@@ -1,5 +1,9 @@
 #pragma once
+#ifdef __NVPTX__
+#include <rhipcc/base.h>
+#else
 #include <rhipcc/amd/libraries.h>
+#endif
 #include <sys/types.h>
 
 #define _STDLIB_H 1
@@ -36,8 +40,14 @@ long labs(long);
 long long llabs(long long);
 }
 
+#ifdef __NVPTX__
+// The driver provides the heap.
+__RHIP_EXTERN void *malloc(size_t);
+__RHIP_EXTERN void free(void *);
+#else
 __RHIP_EXTERN inline void *malloc(size_t size) { return (void *)__ockl_dm_alloc(size); }
 __RHIP_EXTERN inline void free(void *block) { __ockl_dm_dealloc((unsigned long long)block); }
+#endif
 __RHIP_EXTERN inline void abort() { __builtin_trap(); }
 
 __RHIP_DEVICE int abs(int x) { return __builtin_abs(x); }

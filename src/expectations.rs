@@ -11,8 +11,10 @@ use crate::disk::Disk;
 pub fn compare(expectations: &Expectations, options: &Options, inputs: &[Loaded], log: &str) -> String {
     // The comments are read in a pass of their own, so that other compiles need not keep them.
     let (Origin { names, sources }, files) = (Origin::default(), Disk::default());
-    let settings = options.source_options(&options.targets[0]);
+    let target = &options.targets[0];
     let preprocess = |Loaded { input, bytes }: &Loaded| {
+        let settings =
+            options.source_options(target, analysis::language::choose(&input.path, bytes, options, target, &files));
         source::preprocess(&input.path, bytes.clone(), &settings, &files, &names, &sources).skipped
     };
     let skipped: Vec<_> = inputs.iter().flat_map(preprocess).collect();

@@ -78,7 +78,7 @@ fn compile(options: &Options, job: &Job) -> Result<Status> {
 
 fn licenses() -> String {
     format!(
-        "rhipcc is under the Apache License 2.0. It contains LLVM, under the Apache License 2.0 with LLVM Exceptions, \
+        "rhipcc is under the Apache License 2.0. It contains LLVM and its libclc, under the Apache License 2.0 with LLVM Exceptions, \
          and AMD's ROCm device libraries, under this licence:\n\n{}",
         driver::DEVICE_LIBRARY_LICENSE
     )

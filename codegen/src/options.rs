@@ -20,6 +20,8 @@ pub struct LowerOptions {
     /// `-fwrapv`.
     pub wrapping_overflow: bool,
     pub max_threads_per_block: u32,
+    /// For kernels that set no limit of their own, on NVIDIA GPUs.
+    pub max_registers: Option<u32>,
     pub contract: Contract,
     /// `-funsafe-math-optimizations`: reassociation, reciprocals, approximate functions and no signed zeros.
     pub unsafe_math: bool,

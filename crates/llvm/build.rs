@@ -10,7 +10,7 @@ use std::process::Command;
 const PREFIX: &str = "LLVM_SYS_221_PREFIX";
 
 /// The last two run kernels on the CPU.
-const COMPONENTS: &[&str] = &["amdgpu", "passes", "linker", "irreader", "bitwriter", "mcjit", "x86codegen"];
+const COMPONENTS: &[&str] = &["amdgpu", "nvptx", "passes", "linker", "irreader", "bitwriter", "mcjit", "x86codegen"];
 
 fn llvm_config(arguments: &[&str]) -> Option<String> {
     let program = match env::var_os(PREFIX) {

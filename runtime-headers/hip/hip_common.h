@@ -1,8 +1,10 @@
 // Platform macros and function qualifiers.
 #pragma once
-#include <rhipcc/base.h>
+#include <rhipcc/qualifiers.h>
 
-#ifndef __HIP_PLATFORM_AMD__
+#if defined(__NVPTX__) && !defined(__HIP_PLATFORM_NVIDIA__)
+#define __HIP_PLATFORM_NVIDIA__
+#elif !defined(__NVPTX__) && !defined(__HIP_PLATFORM_AMD__)
 #define __HIP_PLATFORM_AMD__
 #endif
 #define __HIP_CLANG_ONLY__ 1
@@ -16,22 +18,6 @@ typedef signed int __hip_int32_t;
 typedef unsigned int __hip_uint32_t;
 typedef signed long long __hip_int64_t;
 typedef unsigned long long __hip_uint64_t;
-
-#define __forceinline__ inline __attribute__((always_inline))
-#define __align__(bytes) __attribute__((aligned(bytes)))
-
-#define __RHIP_THIRD(first, second, third, ...) third
-#define __RHIP_BOUNDS_1(threads) __attribute__((amdgpu_flat_work_group_size(1, threads)))
-#define __RHIP_BOUNDS_2(threads, waves) \
-  __attribute__((amdgpu_flat_work_group_size(1, threads), amdgpu_waves_per_eu(waves)))
-#define __launch_bounds__(...) __RHIP_THIRD(__VA_ARGS__, __RHIP_BOUNDS_2, __RHIP_BOUNDS_1, )(__VA_ARGS__)
-
-// The library's own run-time checks, which stop the kernel without a message.
-#ifdef NDEBUG
-#define __hip_assert(condition)
-#else
-#define __hip_assert(condition) do { if (!(condition)) __builtin_trap(); } while (0)
-#endif
 
 #define __HIP_ARCH_HAS_GLOBAL_INT32_ATOMICS__ (1)
 #define __HIP_ARCH_HAS_GLOBAL_FLOAT_ATOMIC_EXCH__ (1)

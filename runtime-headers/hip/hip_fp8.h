@@ -2,7 +2,7 @@
 #pragma once
 #include <hip/hip_bf16.h>
 #include <hip/hip_fp16.h>
-#include <limits>
+#include <rhipcc/fp8_integer.h>
 
 enum __hip_fp8_interpretation_t { __HIP_E4M3_FNUZ, __HIP_E5M2_FNUZ };
 enum __hip_saturation_t { __HIP_NOSAT, __HIP_SATFINITE };
@@ -71,19 +71,10 @@ __RHIP_BOTH __hip_fp8x2_storage_t __hip_cvt_bfloat16raw2_to_fp8x2(__hip_bfloat16
   return __hip_cvt_float2_to_fp8x2(make_float2(__RHIP_BFLOAT_VALUE(v.x), __RHIP_BFLOAT_VALUE(v.y)), saturation, format);
 }
 __RHIP_BOTH __half_raw __hip_cvt_fp8_to_halfraw(__hip_fp8_storage_t code, __hip_fp8_interpretation_t format) {
-  return __half_raw{{(_Float16)__rhip::fp8_value(code, format)}};
+  return __float2half(__rhip::fp8_value(code, format));
 }
 __RHIP_BOTH __half2_raw __hip_cvt_fp8x2_to_halfraw2(__hip_fp8x2_storage_t codes, __hip_fp8_interpretation_t format) {
   return __floats2half2_rn(__rhip::fp8_value(codes, format), __rhip::fp8_value(codes >> 8, format));
-}
-
-namespace __rhip {
-// Clamps to the range of T; a NaN becomes zero.
-template <class T> __RHIP_ROUTINE T fp8_integer(float value) {
-  typedef std::numeric_limits<T> limits;
-  return value != value ? 0 : value <= (float)limits::min() ? limits::min()
-       : value >= (float)limits::max() ? limits::max() : (T)value;
-}
 }
 
 #define __RHIP_FP8_FIELDS(Storage, format)                                              \

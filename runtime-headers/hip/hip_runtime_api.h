@@ -6,12 +6,6 @@
 
 #define HIP_INCLUDE_HIP_HIP_RUNTIME_API_H
 
-struct dim3 {
-  unsigned x, y, z;
-  __RHIP_MEMBER constexpr dim3(unsigned width = 1, unsigned height = 1, unsigned depth = 1)
-      : x(width), y(height), z(depth) {}
-};
-
 typedef struct ihipStream_t *hipStream_t;
 typedef struct ihipEvent_t *hipEvent_t;
 typedef struct ihipModule_t *hipModule_t;

@@ -19,6 +19,8 @@
 #define __RHIP_ROUTINE static inline __attribute__((host, device))
 // A function that HIP 6.2 lacks. As a template it gives way to a program's own definition.
 #define __RHIP_EXTRA template <class = void>
+#define __RHIP_EXTERN extern "C" __attribute__((device))
+#define __RHIP_EXTERN_CONST extern "C" __attribute__((device, const))
 // A host class whose real layout is not modelled.
 #define __RHIP_OPAQUE __attribute__((annotate("opaque")))
 
@@ -45,4 +47,8 @@ template <class T> struct kind {
   __RHIP_IF(__rhip::kind<T>::number && __rhip::kind<U>::number, Result)
 
 // The vendor layer starts here.
+#ifdef __NVPTX__
+#include <rhipcc/nvidia/target.h>
+#else
 #include <rhipcc/amd/target.h>
+#endif

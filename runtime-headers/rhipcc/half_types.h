@@ -1,30 +1,45 @@
 // __half and __half2, with their operators.
 #pragma once
-#include <hip/hip_common.h>
+#include <rhipcc/qualifiers.h>
 #include <type_traits>
 
-#ifndef __HIP_NO_HALF_CONVERSIONS__
+#if !defined(__HIP_NO_HALF_CONVERSIONS__) && !defined(__CUDA_NO_HALF_CONVERSIONS__)
 #define __RHIP_HALF_CONVERSIONS
 #endif
-#ifndef __HIP_NO_HALF_OPERATORS__
+#if !defined(__HIP_NO_HALF_OPERATORS__) && !defined(__CUDA_NO_HALF_OPERATORS__)
 #define __RHIP_HALF_OPERATORS
+#endif
+#if !defined(__HIP_NO_HALF_OPERATORS__) && !defined(__CUDA_NO_HALF2_OPERATORS__)
+#define __RHIP_HALF2_OPERATORS
 #endif
 
 typedef _Float16 _Float16_2 __attribute__((ext_vector_type(2)));
 
+#ifndef __CUDA__
 namespace std {
 template <> struct is_floating_point<_Float16> : true_type {};
 }
+#endif
 
+// Braces initialise the first member, which the languages choose differently.
 struct __half_raw {
   union {
+#ifdef __CUDA__
+    unsigned short x;
+    _Float16 data;
+#else
     _Float16 data;
     unsigned short x;
+#endif
   };
 };
 struct __half2_raw {
   union {
+#ifdef __CUDA__
+    struct { unsigned short x, y; };
+#else
     struct { __half_raw x, y; };
+#endif
     _Float16_2 data;
   };
 };
@@ -47,6 +62,10 @@ struct __half2_raw {
   __RHIP_MEMBER Half operator+() const { return *this; }   \
   __RHIP_MEMBER Half operator-() const { Half r; r.data = -data; return r; }
 
+#ifdef __CUDA__
+struct __nv_bfloat16;
+#endif
+
 struct __half {
   union {
     _Float16 data;
@@ -54,9 +73,13 @@ struct __half {
   };
 
   __half() = default;
+#ifdef __CUDA__
+  __RHIP_MEMBER constexpr __half(const __half_raw &raw) : __x(raw.x) {}
+#else
   __RHIP_MEMBER constexpr __half(const __half_raw &raw) : data(raw.data) {}
-  __RHIP_MEMBER operator __half_raw() const { return __half_raw{{data}}; }
-  __RHIP_MEMBER operator __half_raw() const volatile { return __half_raw{{data}}; }
+#endif
+  __RHIP_MEMBER operator __half_raw() const { __half_raw raw; raw.data = data; return raw; }
+  __RHIP_MEMBER operator __half_raw() const volatile { __half_raw raw; raw.data = data; return raw; }
   __RHIP_MEMBER __half &operator=(const __half_raw &raw) { data = raw.data; return *this; }
   __RHIP_MEMBER volatile __half &operator=(const __half_raw &raw) volatile { data = raw.data; return *this; }
 #ifdef __RHIP_HALF_CONVERSIONS
@@ -68,6 +91,10 @@ struct __half {
     data = (_Float16)value;
     return *this;
   }
+#ifdef __CUDA__
+  template <class T, __RHIP_IF(__is_same(T, __nv_bfloat16), int) = 0>
+  __RHIP_MEMBER explicit __half(T value) : data((float)value) {}
+#endif
 #endif
 #ifdef __RHIP_HALF_OPERATORS
   __RHIP_HALF_ARITHMETIC(__half)
@@ -93,18 +120,22 @@ struct __half2 {
   __RHIP_MEMBER operator _Float16_2() const { return data; }
   __RHIP_MEMBER operator __half2_raw() const { __half2_raw raw; raw.data = data; return raw; }
   __RHIP_MEMBER __half2 &operator=(const __half2_raw &raw) { data = raw.data; return *this; }
-#ifdef __RHIP_HALF_OPERATORS
+#ifdef __RHIP_HALF2_OPERATORS
   __RHIP_HALF_ARITHMETIC(__half2)
   friend __RHIP_MEMBER bool operator==(const __half2 &a, const __half2 &b) { return a.data.x == b.data.x && a.data.y == b.data.y; }
   friend __RHIP_MEMBER bool operator<(const __half2 &a, const __half2 &b) { return a.data.x < b.data.x && a.data.y < b.data.y; }
   friend __RHIP_MEMBER bool operator>(const __half2 &a, const __half2 &b) { return a.data.x > b.data.x && a.data.y > b.data.y; }
   friend __RHIP_MEMBER bool operator<=(const __half2 &a, const __half2 &b) { return a.data.x <= b.data.x && a.data.y <= b.data.y; }
   friend __RHIP_MEMBER bool operator>=(const __half2 &a, const __half2 &b) { return a.data.x >= b.data.x && a.data.y >= b.data.y; }
+#ifdef __CUDA__
+  friend __RHIP_MEMBER bool operator!=(const __half2 &a, const __half2 &b) { return a.data.x != b.data.x && a.data.y != b.data.y; }
+#else
   friend __RHIP_MEMBER bool operator!=(const __half2 &a, const __half2 &b) { return !(a == b); }
+#endif
 #endif
 };
 
-#ifndef HIP_NO_HALF
+#if !defined(HIP_NO_HALF) && !defined(CUDA_NO_HALF)
 typedef __half half;
 typedef __half2 half2;
 #endif

@@ -1,6 +1,10 @@
 // The math functions that are the same on every GPU.
 #pragma once
+#ifdef __NVPTX__
+#include <rhipcc/nvidia/math.h>
+#else
 #include <rhipcc/amd/math.h>
+#endif
 
 extern "C" float fmaf(float, float, float);
 extern "C" double fma(double, double, double);
@@ -14,11 +18,9 @@ fma(T x, U y, V z) {
   return __builtin_fma((double)x, (double)y, (double)z);
 }
 
-__RHIP_SCALING(frexp, int *, __builtin_frexpf, __builtin_frexp);
-
 #define __RHIP_CLAMP_TO_INT(n) (int)(n > 2147483647 ? 2147483647 : n < -2147483648 ? -2147483648 : n)
-#define __RHIP_SCALBLNF(x, n) __builtin_ldexpf(x, __RHIP_CLAMP_TO_INT(n))
-#define __RHIP_SCALBLN(x, n) __builtin_ldexp(x, __RHIP_CLAMP_TO_INT(n))
+#define __RHIP_SCALBLNF(x, n) ldexpf(x, __RHIP_CLAMP_TO_INT(n))
+#define __RHIP_SCALBLN(x, n) ldexp(x, __RHIP_CLAMP_TO_INT(n))
 __RHIP_SCALING(scalbln, long, __RHIP_SCALBLNF, __RHIP_SCALBLN);
 
 extern "C" float modff(float, float *);
@@ -105,25 +107,6 @@ __RHIP_DEVICE double nan(const char *tag) {
   return __builtin_bit_cast(double, 0x7ff8000000000000ul | (__rhip::nan_payload(tag) & 0x7fffffffffffful));
 }
 
-// Bessel functions of higher order, by the upward recurrence B(k+1) = 2k/x B(k) - B(k-1).
-#define __RHIP_BESSEL(T, name, order0, order1)   \
-  extern "C" T name(int, T);                     \
-  __RHIP_DEVICE T name(int order, T x) {         \
-    if (order == 0) return order0(x);            \
-    if (order == 1) return order1(x);            \
-    T below = order0(x), current = order1(x);    \
-    for (int k = 1; k < order; ++k) {            \
-      T above = (2 * k) / x * current - below;   \
-      below = current;                           \
-      current = above;                           \
-    }                                            \
-    return current;                              \
-  }
-__RHIP_BESSEL(float, jnf, j0f, j1f);
-__RHIP_BESSEL(float, ynf, y0f, y1f);
-__RHIP_BESSEL(double, jn, j0, j1);
-__RHIP_BESSEL(double, yn, y0, y1);
-
 #define __RHIP_NORM(T, name, root)                        \
   __RHIP_DEVICE T name(int count, const T *values) {      \
     T squares = 0;                                        \
@@ -135,19 +118,27 @@ __RHIP_NORM(double, norm, sqrt);
 __RHIP_NORM(float, rnormf, rsqrtf);
 __RHIP_NORM(double, rnorm, rsqrt);
 
-__RHIP_DEVICE float fdividef(float x, float y) { return x / y; }
-__RHIP_DEVICE float __fdividef(float x, float y) { return x / y; }
-__RHIP_DEVICE float __fadd_rn(float x, float y) { return x + y; }
-__RHIP_DEVICE float __fsub_rn(float x, float y) { return x - y; }
-__RHIP_DEVICE float __fmul_rn(float x, float y) { return x * y; }
-__RHIP_DEVICE float __fdiv_rn(float x, float y) { return x / y; }
-__RHIP_DEVICE double __dadd_rn(double x, double y) { return x + y; }
-__RHIP_DEVICE double __dsub_rn(double x, double y) { return x - y; }
-__RHIP_DEVICE double __dmul_rn(double x, double y) { return x * y; }
-__RHIP_DEVICE double __ddiv_rn(double x, double y) { return x / y; }
-__RHIP_DEVICE float __frcp_rn(float x) { return 1.0f / x; }
-__RHIP_DEVICE double __drcp_rn(double x) { return 1.0 / x; }
-__RHIP_DEVICE double __dsqrt_rn(double x) { return __builtin_sqrt(x); }
-__RHIP_DEVICE float __fmaf_rn(float x, float y, float z) { return __builtin_fmaf(x, y, z); }
-__RHIP_DEVICE double __fma_rn(double x, double y, double z) { return __builtin_fma(x, y, z); }
-__RHIP_DEVICE float __saturatef(float x) { return x < 0 ? 0 : x > 1 ? 1 : x; }
+#ifdef __CUDA__
+// CUDA overloads its extensions for float.
+__RHIP_BOTH float exp10(float x) { return exp10f(x); }
+__RHIP_BOTH float rsqrt(float x) { return rsqrtf(x); }
+__RHIP_BOTH float rcbrt(float x) { return rcbrtf(x); }
+__RHIP_BOTH float sinpi(float x) { return sinpif(x); }
+__RHIP_BOTH float cospi(float x) { return cospif(x); }
+__RHIP_BOTH float j0(float x) { return j0f(x); }
+__RHIP_BOTH float j1(float x) { return j1f(x); }
+__RHIP_BOTH float y0(float x) { return y0f(x); }
+__RHIP_BOTH float y1(float x) { return y1f(x); }
+__RHIP_BOTH float erfinv(float x) { return erfinvf(x); }
+__RHIP_BOTH float erfcinv(float x) { return erfcinvf(x); }
+__RHIP_BOTH float erfcx(float x) { return erfcxf(x); }
+__RHIP_BOTH float normcdf(float x) { return normcdff(x); }
+__RHIP_BOTH float normcdfinv(float x) { return normcdfinvf(x); }
+__RHIP_BOTH float cyl_bessel_i0(float x) { return cyl_bessel_i0f(x); }
+__RHIP_BOTH float cyl_bessel_i1(float x) { return cyl_bessel_i1f(x); }
+__RHIP_BOTH float jn(int order, float x) { return jnf(order, x); }
+__RHIP_BOTH float yn(int order, float x) { return ynf(order, x); }
+__RHIP_BOTH void sincos(float x, float *sine, float *cosine) { sincosf(x, sine, cosine); }
+__RHIP_BOTH void sincospi(float x, float *sine, float *cosine) { sincospif(x, sine, cosine); }
+__RHIP_DEVICE double fdivide(double x, double y) { return x / y; }
+#endif

@@ -40,7 +40,7 @@
     return of_double((double)x, n);                                                            \
   }
 
-// Not in C++: there is no float overload, so `rsqrt(1.0f)` is a double.
+// Not in C++: HIP has no float overload, so `rsqrt(1.0f)` is a double.
 #define __RHIP_EXTENSION_1(name, of_float, of_double)           \
   __RHIP_DEVICE float name##f(float x) { return of_float(x); }  \
   __RHIP_DEVICE double name(double x) { return of_double(x); }

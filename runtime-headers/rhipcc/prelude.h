@@ -1,7 +1,9 @@
-// What every HIP file sees before its first line, as under clang.
+// What every file sees before its first line, as under clang.
 #pragma once
 #include <rhipcc/base.h>
+#ifndef __CUDA__
 #include <hip/hip_version.h>
+#endif
 #include <limits.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -17,4 +19,11 @@
 #include <limits>
 #include <new>
 #include <string>
+#ifdef __CUDA__
+#include <cuda.h>
+#include <cuda_runtime.h>
+#include <type_traits>
+#include <utility>
+#else
 #include <rhipcc/min_max.h>
+#endif

@@ -13,8 +13,6 @@ use inkwell::targets::{self, CodeModel, FileType, InitializationConfig, RelocMod
 
 pub use internalize::internalize;
 
-pub const TRIPLE: &str = "amdgcn-amd-amdhsa";
-
 #[derive(Clone, Copy, Debug)]
 pub struct Pipeline {
     /// 0 to 3.
@@ -33,10 +31,13 @@ pub struct Backend {
     pipeline: Pipeline,
 }
 
-/// Registers the AMDGPU back end, once. Its `-mllvm` options can be set after this.
+/// Registers the back ends, once. Their `-mllvm` options can be set after this.
 pub fn initialize() {
     static INITIALIZE: Once = Once::new();
-    INITIALIZE.call_once(|| targets::Target::initialize_amd_gpu(&InitializationConfig::default()));
+    INITIALIZE.call_once(|| {
+        targets::Target::initialize_amd_gpu(&InitializationConfig::default());
+        targets::Target::initialize_nvptx(&InitializationConfig::default());
+    });
 }
 
 pub fn code_generation_level(opt_level: u8) -> OptimizationLevel {
@@ -52,11 +53,11 @@ impl Backend {
     pub fn new(target: &Target, pipeline: Pipeline) -> Self {
         initialize();
         let level = code_generation_level(pipeline.opt_level);
-        let (triple, features) = (TargetTriple::create(TRIPLE), target.feature_string());
+        let (triple, features) = (TargetTriple::create(target.gpu.vendor.triple()), target.feature_string());
         let machine = targets::Target::from_triple(&triple)
-            .expect("the AMDGPU back end is linked in")
+            .expect("the back end is linked in")
             .create_target_machine(&triple, target.gpu.name, &features, level, RelocMode::PIC, CodeModel::Default)
-            .expect("the AMDGPU back end has a target machine");
+            .expect("the back end has a target machine");
         Backend { machine, pipeline }
     }
 

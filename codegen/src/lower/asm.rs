@@ -8,7 +8,6 @@ use llvm::ir::{Slot, Type, Value};
 use super::BodyCx;
 use super::asm_syntax::{self, Constraint};
 use super::place::Lvalue;
-use crate::gpu;
 
 /// An operand that LLVM is given, with its constraint.
 struct Input<'ctx> {
@@ -33,17 +32,24 @@ impl<'ctx> BodyCx<'_, 'ctx> {
 
     fn try_asm(&mut self, asm: &Asm, span: Span) -> Result<(), String> {
         let (cx, ir) = (self.cx, self.ir);
+        let dialect = &cx.abi.asm;
+        if let Some(why) = (dialect.foreign)(&asm.template) {
+            return Err(why.into());
+        }
         let names: Vec<_> =
             asm.outputs.iter().chain(&asm.inputs).map(|operand| Some(cx.names.text(operand.name?))).collect();
-        let text =
-            if asm.basic { asm.template.replace('$', "$$") } else { asm_syntax::template(&asm.template, &names)? };
+        let text = if asm.basic {
+            asm.template.replace('$', "$$")
+        } else {
+            asm_syntax::template(dialect, &asm.template, &names)?
+        };
 
         let (mut constraints, mut args, mut outputs, mut read_outputs) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         // For each output, its register's type while no input is tied to it.
         let mut free = Vec::new();
         for (index, operand) in asm.outputs.iter().enumerate() {
-            let constraint = asm_syntax::constraint(&operand.constraint, None)?;
+            let constraint = asm_syntax::constraint(dialect, &operand.constraint, None)?;
             if !constraint.allows_register {
                 let memory = self.memory_operand(operand, &constraint);
                 constraints.push(format!("={}", memory.constraint));
@@ -65,7 +71,7 @@ impl<'ctx> BodyCx<'_, 'ctx> {
         }
         let mut inputs = Vec::new();
         for operand in &asm.inputs {
-            let constraint = asm_syntax::constraint(&operand.constraint, Some(&names[..asm.outputs.len()]))?;
+            let constraint = asm_syntax::constraint(dialect, &operand.constraint, Some(&names[..asm.outputs.len()]))?;
             inputs.push(self.input(operand, constraint, &mut free)?);
         }
         for input in inputs.into_iter().chain(read_outputs) {
@@ -74,7 +80,7 @@ impl<'ctx> BodyCx<'_, 'ctx> {
         }
         for clobber in &asm.clobbers {
             let name = clobber.trim_start_matches(['%', '#']);
-            if !matches!(name, "memory" | "cc") && !gpu::is_register(name) {
+            if !matches!(name, "memory" | "cc") && !(dialect.is_register)(name) {
                 return Err(format!("unknown register `{clobber}` among the clobbers of `asm`"));
             }
             constraints.push(format!("~{{{name}}}"));

@@ -1,6 +1,6 @@
 //! Rewrites GNU inline assembly templates and constraints in LLVM's syntax. Errors are messages for the user.
 
-use crate::gpu;
+use crate::gpu::AsmDialect;
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(super) struct Constraint {
@@ -15,7 +15,11 @@ pub(super) struct Constraint {
 }
 
 /// `outputs` has the name of each output, if `written` is an input's constraint.
-pub(super) fn constraint(written: &str, outputs: Option<&[Option<&str>]>) -> Result<Constraint, String> {
+pub(super) fn constraint(
+    dialect: &AsmDialect,
+    written: &str,
+    outputs: Option<&[Option<&str>]>,
+) -> Result<Constraint, String> {
     let role = if outputs.is_some() { "input" } else { "output" };
     let invalid = || format!("invalid {role} constraint `{written}` in `asm`");
     let mut rest = if outputs.is_some() { written } else { written.strip_prefix(['=', '+']).ok_or_else(invalid)? };
@@ -45,7 +49,7 @@ pub(super) fn constraint(written: &str, outputs: Option<&[Option<&str>]>) -> Res
             }
             _ => {
                 let is_register;
-                (length, is_register) = gpu::operand_constraint(rest).ok_or_else(invalid)?;
+                (length, is_register) = (dialect.constraint)(rest).ok_or_else(invalid)?;
                 if length == 2 {
                     result.text.push('^');
                 }
@@ -71,11 +75,12 @@ fn operand_number(text: &str, names: &[Option<&str>]) -> Option<(usize, usize)> 
 }
 
 /// `names` has an entry for each operand.
-pub(super) fn template(written: &str, names: &[Option<&str>]) -> Result<String, String> {
+pub(super) fn template(dialect: &AsmDialect, written: &str, names: &[Option<&str>]) -> Result<String, String> {
     let (mut result, mut rest, mut in_variants) = (String::new(), written.chars(), false);
     while let Some(character) = rest.next() {
         match character {
             '$' => result += "$$",
+            '{' | '|' | '}' if !dialect.has_variants => result.push(character),
             '{' if in_variants => return Err("`{` is nested in `asm`; write `%{` for a brace".into()),
             '{' | '}' => {
                 in_variants = character == '{';
@@ -110,27 +115,31 @@ pub(super) fn template(written: &str, names: &[Option<&str>]) -> Result<String, 
 mod tests {
     use super::*;
 
+    fn amd() -> &'static AsmDialect {
+        &crate::gpu::abi(&hir::gpu::Target::parse("gfx942").unwrap()).asm
+    }
+
     #[test]
     fn templates_name_operands_by_number() {
         let names = [Some("sum"), None];
-        assert_eq!(template("add %[sum], %1, %c1 $ %% %=", &names).unwrap(), "add $0, $1, ${1:c} $$ % ${:uid}");
+        assert_eq!(template(amd(), "add %[sum], %1, %c1 $ %% %=", &names).unwrap(), "add $0, $1, ${1:c} $$ % ${:uid}");
         for bad in ["%2", "%[other]", "%", "%é", "{{"] {
-            assert!(template(bad, &names).is_err(), "{bad}");
+            assert!(template(amd(), bad, &names).is_err(), "{bad}");
         }
     }
 
     #[test]
     fn constraints_are_checked_for_their_role() {
         let outputs = [None, Some("sum")];
-        assert_eq!(constraint("=&v", None).unwrap().text, "&v");
-        assert_eq!(constraint("+{s[2:3]}", None).unwrap().text, "{s[2:3]}");
-        assert_eq!(constraint("DA", Some(&outputs)).unwrap().text, "^DA");
-        assert_eq!(constraint("[sum]", Some(&outputs)).unwrap().tied_to, Some(1));
+        assert_eq!(constraint(amd(), "=&v", None).unwrap().text, "&v");
+        assert_eq!(constraint(amd(), "+{s[2:3]}", None).unwrap().text, "{s[2:3]}");
+        assert_eq!(constraint(amd(), "DA", Some(&outputs)).unwrap().text, "^DA");
+        assert_eq!(constraint(amd(), "[sum]", Some(&outputs)).unwrap().tied_to, Some(1));
         for bad in ["v", "=", "=f", "=n", "=I", "={v300}"] {
-            assert!(constraint(bad, None).is_err(), "{bad}");
+            assert!(constraint(amd(), bad, None).is_err(), "{bad}");
         }
         for bad in ["=v", "2", "", "l", "0v", "é"] {
-            assert!(constraint(bad, Some(&outputs)).is_err(), "{bad}");
+            assert!(constraint(amd(), bad, Some(&outputs)).is_err(), "{bad}");
         }
     }
 }

@@ -25,7 +25,7 @@ const APPROXIMATE: u32 = 1 << 6;
 /// The builder is nowhere after a jump, and then statements that no label leads into are skipped. Within an expression
 /// it is always in a block.
 pub(crate) struct BodyCx<'a, 'ctx> {
-    pub(super) cx: &'a ModuleCx<'a, 'ctx>,
+    pub cx: &'a ModuleCx<'a, 'ctx>,
     pub ir: &'a Builder<'ctx>,
     pub(super) function: &'a Function,
     pub(super) body: &'a Body,
@@ -148,7 +148,7 @@ impl<'a, 'ctx> BodyCx<'a, 'ctx> {
     }
 
     /// A stack slot, and its address as a generic pointer.
-    pub(super) fn stack_slot(&self, ty: llvm::ir::Type<'ctx>, align: u64, name: &str) -> (Value<'ctx>, Value<'ctx>) {
+    pub(crate) fn stack_slot(&self, ty: llvm::ir::Type<'ctx>, align: u64, name: &str) -> (Value<'ctx>, Value<'ctx>) {
         let aside = self.cx.aside;
         aside.go_before(self.markers[0]);
         let slot = aside.alloca(ty, align, name);

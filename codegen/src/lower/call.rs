@@ -76,7 +76,7 @@ impl<'ctx> BodyCx<'_, 'ctx> {
             unreachable!("an indirect callee points to a function")
         };
         let hir::Signature { result, ref params, variadic } = *cx.program.types.signature(id);
-        let convention = gpu::device_convention(cx, result, &self.argument_types(params, 0, args), params.len());
+        let convention = (cx.abi.device_convention)(cx, result, &self.argument_types(params, 0, args), params.len());
         let traits = Traits { fixed: variadic.then_some(params.len()), ..Traits::default() };
         let signature = Rc::new(cx.signature(result, convention, traits));
         Target { pointer: self.scalar(pointer), signature, flags: FunctionFlags::empty() }
@@ -111,7 +111,7 @@ impl<'ctx> BodyCx<'_, 'ctx> {
         }
         self.locate(span);
         let passing = signature.convention.result;
-        let on_stack = |place: Place<'ctx>| ir.space_cast(place.pointer, gpu::STACK, "");
+        let on_stack = |place: Place<'ctx>| ir.space_cast(place.pointer, self.cx.abi.stack_space, "");
         let mut values = Vec::with_capacity(args.len() + 1);
         // The callee writes its result through a stack pointer, which cannot reach an object that lives elsewhere.
         // Such a result is copied there, unless its type forbids copies.
@@ -126,7 +126,9 @@ impl<'ctx> BodyCx<'_, 'ctx> {
                 (Argument::Value(value), _) => values.push(value),
                 (Argument::Object(_), Passing::Ignored | Passing::Direct { .. }) => {}
                 (Argument::Object(place), Passing::As(ty)) => values.push(self.load_as(place, ty)),
-                (Argument::Object(place), Passing::InPlace | Passing::Copied(_)) => values.push(on_stack(place)),
+                (Argument::Object(place), Passing::InPlace | Passing::Copied(_) | Passing::ByValue) => {
+                    values.push(on_stack(place))
+                }
                 (Argument::Object(place), Passing::Fields) => {
                     let ty = cx.memory_type(place.ty);
                     values.extend(ty.fields().zip(0..).map(|(field, index)| {
@@ -166,7 +168,7 @@ impl<'ctx> BodyCx<'_, 'ctx> {
         while pointer.is(Op::GetElementPtr) || pointer.is(Op::AddrSpaceCast) {
             pointer = pointer.operand(0);
         }
-        pointer.ty() == self.ir.pointer_type(gpu::STACK)
+        pointer.ty() == self.ir.pointer_type(self.cx.abi.stack_space)
     }
 
     fn call_builtin(

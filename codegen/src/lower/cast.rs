@@ -44,7 +44,11 @@ impl<'ctx> BodyCx<'_, 'ctx> {
             CastKind::PointerToInt => ir.cast(Op::PtrToInt, value, target, ""),
             CastKind::PointerToPointer => {
                 let space = cx.pointer_space(to).unwrap_or(gpu::GENERIC);
-                if from.bare() == Ty::NULLPTR { gpu::null_pointer(ir, space) } else { ir.space_cast(value, space, "") }
+                if from.bare() == Ty::NULLPTR {
+                    cx.abi.null_pointer(ir, space)
+                } else {
+                    ir.space_cast(value, space, "")
+                }
             }
             CastKind::ToBase { field } => self.move_pointer(value, from, self.base_offset(from, field)),
             CastKind::ToDerived { field } => self.move_pointer(value, to, -self.base_offset(to, field)),

@@ -9,7 +9,7 @@ use super::{BodyCx, align_at};
 type Aligned<'ctx> = (Value<'ctx>, u64);
 
 impl<'ctx> BodyCx<'_, 'ctx> {
-    pub(super) fn struct_field(&self, ty: Type<'ctx>, at: Aligned<'ctx>, index: u32, name: &str) -> Aligned<'ctx> {
+    pub(crate) fn struct_field(&self, ty: Type<'ctx>, at: Aligned<'ctx>, index: u32, name: &str) -> Aligned<'ctx> {
         (self.ir.field_gep(ty, at.0, index, name), align_at(at.1, self.ir.offset_of(ty, index)))
     }
 

@@ -46,7 +46,7 @@ impl<'ctx> ModuleCx<'_, 'ctx> {
         let ty = self.program.types.innermost(ty);
         match self.program.types.record(ty) {
             Some(record) => self.shape(record).zero_is_bytes,
-            None => self.pointer_space(ty).is_none_or(gpu::null_is_zero),
+            None => self.pointer_space(ty).is_none_or(|space| self.abi.null_is_zero(space)),
         }
     }
 
@@ -59,7 +59,7 @@ impl<'ctx> ModuleCx<'_, 'ctx> {
     pub(super) fn constant(&self, constant: &Constant, ty: Ty) -> Value<'ctx> {
         let (ir, llvm_ty) = (self.ir, self.memory_type(ty));
         match (self.kind(ty), constant, self.pointer_space(ty)) {
-            (_, Constant::Zero | Constant::Int(0), Some(space)) => gpu::null_pointer(ir, space),
+            (_, Constant::Zero | Constant::Int(0), Some(space)) => self.abi.null_pointer(ir, space),
             _ if is_zero(constant) && self.zero_is_bytes(ty) => llvm_ty.zero(),
             (TypeKind::Record(record), ..) => self.record_constant(constant, record, self.size(ty)),
             (TypeKind::Array { element, length }, ..) => {

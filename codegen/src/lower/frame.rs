@@ -86,7 +86,9 @@ impl<'a, 'ctx> BodyCx<'a, 'ctx> {
         Received::Object(match passing {
             Passing::Direct { .. } => return Received::Value(next()),
             Passing::Ignored => self.scratch(ty, "tmp"),
-            Passing::InPlace => Place::declared(ir.space_cast(next(), gpu::GENERIC, ""), ty, cx.align(ty)),
+            Passing::InPlace | Passing::ByValue => {
+                Place::declared(ir.space_cast(next(), gpu::GENERIC, ""), ty, cx.align(ty))
+            }
             Passing::Copied(_) => {
                 let place = self.scratch(ty, "coerce");
                 ir.memcpy((place.pointer, place.align), (next(), place.align), cx.size(ty), false);

@@ -36,9 +36,9 @@ impl<'ctx> ModuleCx<'_, 'ctx> {
     /// `params` are the function's own and then any variadic arguments.
     pub(super) fn function_signature(&self, function: &Function, params: &[hir::Ty]) -> Signature<'ctx> {
         let convention = if function.flags.contains(FunctionFlags::KERNEL) {
-            gpu::kernel_convention(self, params)
+            (self.abi.kernel_convention)(self, params)
         } else {
-            gpu::device_convention(self, function.result, params, function.params.len())
+            (self.abi.device_convention)(self, function.result, params, function.params.len())
         };
         let traits = Traits {
             is_method: function.flags.contains(FunctionFlags::METHOD),
@@ -60,9 +60,9 @@ impl<'ctx> ModuleCx<'_, 'ctx> {
         self.common_attributes.iter().copied().for_each(add);
         let is_kernel = function.flags.contains(FunctionFlags::KERNEL);
         if is_kernel {
-            value.set_calling_convention(gpu::KERNEL_CALLING_CONVENTION);
+            value.set_calling_convention(self.abi.kernel_calling_convention);
             add(self.ir.flag_attribute("norecurse"));
-            gpu::kernel_attributes(self.ir, &function.limits, self.options).for_each(add);
+            (self.abi.annotate_kernel)(self.ir, value, &function.limits, self.options);
         }
         self.link_function(value, function, is_kernel);
         value

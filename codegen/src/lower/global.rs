@@ -16,7 +16,7 @@ pub(super) enum Variable<'ctx> {
 }
 
 impl<'ctx> ModuleCx<'_, 'ctx> {
-    /// In the variable's own address space. For a `__managed__` one, the pointer that the runtime fills in.
+    /// In the variable's own address space. For a `__managed__` one, it may be the pointer that the runtime fills in.
     pub(super) fn variable(&self, id: GlobalId) -> Value<'ctx> {
         let global = &self.program.globals[id];
         let known = self.variables.borrow().get(&id).copied();
@@ -24,7 +24,7 @@ impl<'ctx> ModuleCx<'_, 'ctx> {
         match known {
             Some(Variable::Done(variable) | Variable::Pending(Some(variable))) => variable,
             Some(Variable::Pending(None)) => {
-                let stand_in = self.ir.add_variable("", self.ir.int_type(8), address_space(global));
+                let stand_in = self.ir.add_variable("", self.ir.int_type(8), self.address_space(global));
                 set(Variable::Pending(Some(stand_in)));
                 stand_in
             }
@@ -47,7 +47,7 @@ impl<'ctx> ModuleCx<'_, 'ctx> {
         });
         match (global.storage, init) {
             (Storage::Literal, Some(text)) => self.private_constant(".str", text, self.align(global.ty)),
-            (Storage::Managed, _) => {
+            (Storage::Managed, _) if self.abi.manages_through_pointers => {
                 self.add_symbol(global, &format!("{}.managed", global.symbol), init).set_align(global.align);
                 let null = self.ir.pointer_type(gpu::GLOBAL).zero();
                 self.add_symbol(global, &global.symbol, init.map(|_| null))
@@ -57,6 +57,10 @@ impl<'ctx> ModuleCx<'_, 'ctx> {
             _ => {
                 let variable = self.add_symbol(global, &global.symbol, init);
                 variable.set_align(global.align);
+                if global.storage == Storage::Managed {
+                    let note = [variable.metadata(), self.ir.text("managed"), self.ir.int(32, 1).metadata()];
+                    self.ir.add_named_metadata("nvvm.annotations", self.ir.node(&note));
+                }
                 variable
             }
         }
@@ -64,7 +68,7 @@ impl<'ctx> ModuleCx<'_, 'ctx> {
 
     fn add_symbol(&self, global: &Global, symbol: &str, init: Option<Value<'ctx>>) -> Value<'ctx> {
         let ty = init.map_or_else(|| self.memory_type(global.ty), Value::ty);
-        let variable = self.ir.add_variable(symbol, ty, address_space(global));
+        let variable = self.ir.add_variable(symbol, ty, self.address_space(global));
         let writable = matches!(global.storage, Storage::Shared | Storage::Managed);
         variable
             .set_read_only(!writable && (global.read_only || global.storage == Storage::Constant && init.is_some()));
@@ -88,7 +92,7 @@ impl<'ctx> ModuleCx<'_, 'ctx> {
     }
 
     pub(super) fn private_constant(&self, name: &str, value: Value<'ctx>, align: u64) -> Value<'ctx> {
-        let variable = self.ir.add_variable(name, value.ty(), gpu::CONSTANT);
+        let variable = self.ir.add_variable(name, value.ty(), self.abi.literal_space);
         variable.set_initializer(value);
         variable.set_read_only(true);
         variable.set_linkage(LlvmLinkage::Private);
@@ -131,11 +135,11 @@ impl<'ctx> ModuleCx<'_, 'ctx> {
             variable.set_section("llvm.metadata");
         }
     }
-}
 
-fn address_space(global: &Global) -> u32 {
-    match global.ty.address_space {
-        0 => gpu::address_space(global.storage),
-        space => space.into(),
+    fn address_space(&self, global: &Global) -> u32 {
+        match global.ty.address_space {
+            0 => self.abi.address_space(global.storage),
+            space => space.into(),
+        }
     }
 }

@@ -66,6 +66,7 @@ pub fn lower(
                 names,
                 sources,
                 options,
+                abi: gpu::abi(&options.target),
                 lines: lines.as_ref(),
                 kinds: Kinds::new(ir),
                 common_attributes: function::common_attributes(ir, options),
@@ -95,6 +96,7 @@ pub(crate) struct ModuleCx<'a, 'ctx> {
     names: &'a Names,
     sources: &'a Sources,
     options: &'a LowerOptions,
+    abi: &'static gpu::Abi,
     lines: Option<&'a LineTables<'a, 'ctx>>,
     kinds: Kinds,
     common_attributes: Vec<Attribute<'ctx>>,
@@ -124,7 +126,7 @@ impl ModuleCx<'_, '_> {
             self.define_function(id);
         }
         self.list_kept();
-        gpu::add_module_flags(self.ir, self.options);
+        (self.abi.add_module_flags)(self.ir, self.options);
         self.ir.add_module_flag("wchar_size", self.ir.int(32, 4).metadata());
         if self.options.hidden_visibility {
             self.ir.add_min_module_flag("PIC Level", 2);

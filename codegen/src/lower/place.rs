@@ -125,7 +125,7 @@ impl<'ctx> BodyCx<'_, 'ctx> {
     pub(super) fn global_place(&self, id: GlobalId, address_space: u32) -> Place<'ctx> {
         let (ir, global) = (self.ir, &self.cx.program.globals[id]);
         let mut pointer = self.cx.variable(id);
-        if global.storage == Storage::Managed {
+        if global.storage == Storage::Managed && self.cx.abi.manages_through_pointers {
             pointer = ir.load(ir.pointer_type(gpu::GLOBAL), pointer, 8, false, "ld.managed");
         }
         Place::declared(ir.space_cast(pointer, address_space, ""), global.ty, global.align.max(1))

@@ -2,11 +2,10 @@
 
 use base::Span;
 use hir::{Address, CastKind, Constant, ExprId, ExprKind, Function, Ty};
-use inkwell::values::InstructionOpcode as Op;
 use llvm::ir::Value;
 
 use super::{BodyCx, constant};
-use crate::gpu::{self, PrintfArg};
+use crate::gpu::PrintfArg;
 
 pub(super) fn is_printf(function: &Function) -> bool {
     function.variadic && function.body.is_none() && function.symbol == "printf"
@@ -14,8 +13,7 @@ pub(super) fn is_printf(function: &Function) -> bool {
 
 impl<'ctx> BodyCx<'_, 'ctx> {
     pub(super) fn printf(&mut self, args: &[ExprId], span: Span) -> Value<'ctx> {
-        let (cx, ir) = (self.cx, self.ir);
-        let word = ir.int_type(64);
+        let cx = self.cx;
         let format = args.first().and_then(|&format| self.known_text(format)).unwrap_or_default();
         let is_text = std::iter::once(true).chain(text_arguments(&format)).chain(std::iter::repeat(false));
         let mut sent = Vec::new();
@@ -26,17 +24,11 @@ impl<'ctx> BodyCx<'_, 'ctx> {
                 continue;
             }
             let value = self.scalar(id);
-            sent.push(match cx.pointer_space(ty) {
-                Some(_) if is_text => PrintfArg::Text(value),
-                Some(_) => PrintfArg::Word(ir.cast(Op::PtrToInt, value, word, "")),
-                None if cx.is_float(ty) => {
-                    PrintfArg::Word(ir.cast(Op::BitCast, self.resize_float(value, ty, Ty::DOUBLE), word, ""))
-                }
-                None => PrintfArg::Word(ir.int_cast(value, word, false, "")),
-            });
+            let value = if cx.is_float(ty) { self.resize_float(value, ty, Ty::DOUBLE) } else { value };
+            sent.push(PrintfArg { value, ty, is_text });
         }
         self.locate(span);
-        gpu::printf(self, &sent)
+        (cx.abi.printf)(self, &sent)
     }
 
     /// The characters that a pointer to a constant array points to.

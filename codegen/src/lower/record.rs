@@ -7,7 +7,6 @@ use hir::{Field, FieldRole, Record, RecordId, RecordKind};
 use llvm::ir::{Builder, Type};
 
 use super::ModuleCx;
-use crate::gpu;
 
 /// Neighbouring bit-fields share one access up to this many bytes.
 const WIDEST_ACCESS: u64 = 8;
@@ -123,7 +122,7 @@ impl<'ctx> ModuleCx<'_, 'ctx> {
         for (index, field) in record.fields.iter().enumerate() {
             let ty = match (field.role, self.program.types.record(field.ty)) {
                 _ if field.bit_width.is_some() || self.takes_no_room(field) => continue,
-                (FieldRole::VirtualTable, _) => ir.pointer_type(gpu::GLOBAL),
+                (FieldRole::VirtualTable, _) => ir.pointer_type(self.abi.virtual_table_space),
                 (FieldRole::Base, Some(base)) => self.shape(base).base_ty,
                 _ => self.memory_type(field.ty),
             };

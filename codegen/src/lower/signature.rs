@@ -4,7 +4,7 @@ use hir::{Quals, Ty, TypeKind};
 use llvm::ir::{Attribute, Slot, Type};
 
 use super::ModuleCx;
-use crate::gpu::{self, Convention, Passing};
+use crate::gpu::{Convention, Passing};
 
 /// LLVM's mask for the classes NaN and infinity.
 const NOT_FINITE: u64 = 0b10_0000_0111;
@@ -43,10 +43,10 @@ impl<'ctx> ModuleCx<'_, 'ctx> {
                 let sret = ir.type_attribute("sret", self.memory_type(result));
                 let [dead, writable] = ["dead_on_unwind", "writable"].map(|name| ir.flag_attribute(name));
                 describe(Slot::Param(0), vec![dead, writable, sret, aligned(result)]);
-                params.push(ir.pointer_type(gpu::STACK));
+                params.push(ir.pointer_type(self.abi.stack_space));
                 ir.void_type()
             }
-            Passing::Ignored | Passing::Fields | Passing::Copied(_) => ir.void_type(),
+            Passing::Ignored | Passing::Fields | Passing::Copied(_) | Passing::ByValue => ir.void_type(),
         };
         let mut fixed_params = params.len();
         for (index, &(ty, passing)) in convention.params.iter().enumerate() {
@@ -58,7 +58,12 @@ impl<'ctx> ModuleCx<'_, 'ctx> {
                 Passing::Fields => params.extend(self.memory_type(ty).fields()),
                 Passing::InPlace => {
                     describe(slot, vec![ir.flag_attribute("noundef")]);
-                    params.push(ir.pointer_type(gpu::STACK));
+                    params.push(ir.pointer_type(self.abi.stack_space));
+                }
+                Passing::ByValue => {
+                    let byval = ir.type_attribute("byval", self.memory_type(ty));
+                    describe(slot, vec![ir.flag_attribute("noundef"), byval, aligned(ty)]);
+                    params.push(ir.pointer_type(self.abi.stack_space));
                 }
                 Passing::Copied(space) => {
                     let byref = ir.type_attribute("byref", self.memory_type(ty));

@@ -1,9 +1,9 @@
 //! The predefined macros that depend on no option but the language standard, as a built-in header.
 //!
-//! They are clang 22's for HIP device code with an x86-64 Linux host, less the language features that rhipcc lacks.
+//! They are clang 22's for device code with an x86-64 Linux host, less the language features that rhipcc lacks.
 
 /// Macros whose value is 1.
-const FLAGS: &str = "__RHIPCC__ __HIP__ __HIPCC__ __HIP_DEVICE_COMPILE__ __AMD__ __clang__ __llvm__ __STDC__ \
+const FLAGS: &str = "__RHIPCC__ __clang__ __llvm__ __STDC__ \
     __STDC_HOSTED__ __STDC_UTF_16__ __STDC_UTF_32__ __STDCPP_THREADS__ _GNU_SOURCE _LP64 __LP64__ __LITTLE_ENDIAN__ \
     __ELF__ __linux __linux__ __gnu_linux__ __unix __unix__ __amd64 __amd64__ __x86_64 __x86_64__ __k8 __k8__ \
     __tune_k8__ __code_model___ __FXSR__ __MMX__ __SSE__ __SSE2__ __SSE_MATH__ __SSE2_MATH__ __SEG_FS __SEG_GS \

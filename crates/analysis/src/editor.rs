@@ -29,7 +29,11 @@ pub fn study(main: &Path, text: Vec<u8>, options: &Options, target: &Target, fil
     let origin = Origin::default();
     let record = RefCell::new(Record { lists_macros: matches!(task, Task::Probe(_)), ..Record::default() });
     let editor = sema::editor::Editor { task, index: RefCell::default() };
-    let (settings, arena, Origin { names, sources }) = (options.source_options(target), Bump::new(), &origin);
+    let (settings, arena, Origin { names, sources }) = (
+        options.source_options(target, crate::language::choose(main, &text, options, target, files)),
+        Bump::new(),
+        &origin,
+    );
     let Preprocessed { mut tokens, library, mut diagnostics, .. } =
         source::preprocess_for_editor(main, text, &settings, files, &origin, &record);
     let line = |diagnostic: &Diagnostic| {

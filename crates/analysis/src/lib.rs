@@ -1,6 +1,7 @@
 //! Flags and files to checked HIR, without LLVM.
 
 pub mod editor;
+pub mod language;
 pub mod options;
 mod present;
 pub mod source;
@@ -12,7 +13,7 @@ use bumpalo::Bump;
 use frontend::Unit;
 use hir::gpu::Target;
 
-use crate::options::{Action, Options};
+use crate::options::Options;
 pub use crate::present::present;
 
 /// What the spans and symbols of one translation unit refer to.
@@ -44,7 +45,8 @@ pub fn expand(
     target: &Target,
     files: &dyn Files,
 ) -> (Vec<u8>, Analysis) {
-    let (origin, settings) = (Origin::default(), options.source_options(target));
+    let (origin, settings) =
+        (Origin::default(), options.source_options(target, language::choose(main, &text, options, target, files)));
     let Options { line_markers, macros_only, .. } = *options;
     let (text, diagnostics) = source::print_preprocessed(
         main,
@@ -68,7 +70,8 @@ fn check(
     files: &dyn Files,
     Origin { names, sources }: &Origin,
 ) -> (Option<hir::Program>, Vec<Diagnostic>) {
-    let (settings, arena) = (options.source_options(target), Bump::new());
+    let (settings, arena) =
+        (options.source_options(target, language::choose(main, &text, options, target, files)), Bump::new());
     let preprocessed = source::preprocess(main, text, &settings, files, names, sources);
     let mut diagnostics = preprocessed.diagnostics;
     if diagnostics.iter().any(Diagnostic::is_error) {
@@ -89,7 +92,7 @@ fn checking<'a>(options: &'a Options, target: &'a Target) -> sema::Options<'a> {
         target,
         standard: options.standard,
         relocatable: options.relocatable,
-        links: options.action == Action::CodeObject,
+        links: options.is_final(target),
         instantiations_given: !options.instantiations.is_empty(),
         editor: None,
     }

@@ -4,6 +4,7 @@ mod command;
 mod draft;
 mod flags;
 mod inert;
+mod nvcc;
 #[cfg(test)]
 mod tests;
 mod warnings;
@@ -13,9 +14,9 @@ use std::path::PathBuf;
 
 use base::Files;
 use hir::Contract;
-use hir::gpu::Target;
+use hir::gpu::{Target, Vendor};
 
-use crate::source::{MacroFlag, SourceOptions};
+use crate::source::{Language, MacroFlag, SourceOptions};
 pub use warnings::Warnings;
 
 /// What a command line asks for.
@@ -79,6 +80,8 @@ pub struct Options {
     pub bundle: bool,
     pub dependencies: Option<Dependencies>,
 
+    /// From `-x`. `None` leaves it to each file's name and includes.
+    pub language: Option<Language>,
     pub standard: u32,
     pub gnu_mode: bool,
     pub prelude: bool,
@@ -111,6 +114,11 @@ pub struct Options {
     pub strict_aliasing: bool,
     pub wrapping_overflow: bool,
     pub max_threads_per_block: u32,
+    pub max_registers: Option<u32>,
+    /// Where libdevice and ptxas are.
+    pub cuda_path: Option<PathBuf>,
+    pub embedded_math: bool,
+    pub ptxas_options: Vec<String>,
     pub math: Math,
     pub atomic_remote_memory: bool,
     pub atomic_fine_grained_memory: bool,
@@ -156,6 +164,8 @@ pub struct Math {
     pub correctly_rounded_divide_sqrt: bool,
     /// `None` leaves it to the GPU.
     pub flush_denormals: Option<bool>,
+    /// Whether `sqrtf` is rounded correctly on NVIDIA GPUs. `None` is clang's default for the language.
+    pub precise_sqrt: Option<bool>,
 }
 
 impl Default for Math {
@@ -172,6 +182,7 @@ impl Default for Math {
             approximate_transcendentals: false,
             correctly_rounded_divide_sqrt: true,
             flush_denormals: None,
+            precise_sqrt: None,
         }
     }
 }
@@ -192,10 +203,22 @@ impl Math {
 }
 
 impl Options {
-    pub fn source_options(&self, target: &Target) -> SourceOptions {
+    /// Whether nothing will be linked to the output later, so that all it uses has to be defined.
+    pub fn is_final(&self, target: &Target) -> bool {
+        let is_ptx = self.action == Action::Assembly && target.gpu.vendor == Vendor::Nvidia;
+        self.action == Action::CodeObject || is_ptx && self.hidden_visibility && !self.relocatable
+    }
+
+    pub fn source_options(&self, target: &Target, language: Language) -> SourceOptions {
         let mention = |(index, name)| format!("static void __rhipcc_instantiate_{index}() {{ (void)&{name}; }}\n");
         SourceOptions {
             target: target.clone(),
+            language,
+            precise_sqrt: self
+                .math
+                .precise_sqrt
+                .unwrap_or(language == Language::Hip && self.math.correctly_rounded_divide_sqrt),
+            flush_denormals: self.math.flushes_denormals(target),
             standard: self.standard,
             gnu_mode: self.gnu_mode,
             opt_level: self.opt_level,

@@ -7,7 +7,7 @@ use base::{Diagnostic, Files, Names, Sources};
 use frontend::library::Index;
 use frontend::preprocess::{Config, Input, Record};
 use hir::builtin::Builtin;
-use hir::gpu::Target;
+use hir::gpu::{Target, Vendor};
 
 use crate::Origin;
 
@@ -19,9 +19,22 @@ mod tests;
 /// `runtime-headers/` and the fixed predefined macros, from the build script.
 static INDEX: Index = include!(concat!(env!("OUT_DIR"), "/index.rs"));
 
+/// What CUDA source is told about an AMD GPU. Higher values lead programs into inline PTX.
+const CUDA_ARCH_ON_AMD: u32 = 750;
+
+/// The languages differ in their predefined macros, and so in what the built-in headers declare.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    Hip,
+    Cuda,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SourceOptions {
     pub target: Target,
+    pub language: Language,
+    pub precise_sqrt: bool,
+    pub flush_denormals: bool,
     /// 11, 14, 17, 20 or 23.
     pub standard: u32,
     /// `-std=gnu++17` and the like.
@@ -153,13 +166,23 @@ fn option_macros(options: &SourceOptions) -> String {
     let finite_math = options.finite_math || options.fast_math;
     let code_object_version = options.target.code_object_version.to_string();
     let no_images = ["gfx940-insts", "gfx1250-insts"].iter().any(|feature| options.target.has_feature(feature));
+    let (is_hip, is_nvidia) = (options.language == Language::Hip, options.target.gpu.vendor == Vendor::Nvidia);
+    let cuda_arch = if is_nvidia { options.target.gpu.isa_version } else { CUDA_ARCH_ON_AMD }.to_string();
     let chosen = [
+        (is_hip, "__HIP__", "1"),
+        (is_hip, "__HIPCC__", "1"),
+        (is_hip, "__HIP_DEVICE_COMPILE__", "1"),
+        (!is_hip, "__CUDA__", "1"),
+        (!is_hip || is_nvidia, "__CUDA_ARCH__", &cuda_arch),
+        (!is_hip || is_nvidia, "__CUDA_ARCH_LIST__", &cuda_arch),
+        (is_nvidia && options.precise_sqrt, "__RHIPCC_PRECISE_SQRT__", "1"),
+        (is_nvidia && options.flush_denormals, "__RHIPCC_FLUSH_DENORMALS__", "1"),
         (true, "__cplusplus", standard),
         (true, "__RHIPCC_CODE_OBJECT_VERSION__", &code_object_version),
         (true, "__FINITE_MATH_ONLY__", if finite_math { "1" } else { "0" }),
         (options.fast_math, "__FAST_MATH__", "1"),
         (options.fast_math || options.approx_transcendentals, "__CLANG_GPU_APPROX_TRANSCENDENTALS__", "1"),
-        (options.unsafe_fp_atomics, "__AMDGCN_UNSAFE_FP_ATOMICS__", "1"),
+        (options.unsafe_fp_atomics && !is_nvidia, "__AMDGCN_UNSAFE_FP_ATOMICS__", "1"),
         (options.relocatable, "__CLANG_RDC__", "1"),
         (options.opt_level > 0, "__OPTIMIZE__", "1"),
         (options.opt_level == 0, "__NO_INLINE__", "1"),

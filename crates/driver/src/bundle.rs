@@ -4,8 +4,9 @@
 //! the ID; all numbers are 64-bit and little-endian. A text bundle puts comments around each entry.
 
 use analysis::options::Action;
-use codegen::backend::TRIPLE;
-use hir::gpu::Target;
+use hir::gpu::{Target, Vendor};
+
+const TRIPLE: &str = Vendor::Amd.triple();
 
 const MAGIC: &str = "__CLANG_OFFLOAD_BUNDLE__";
 const COMPRESSED_MAGIC: &[u8] = b"CCOB";

@@ -21,34 +21,48 @@ static LIBRARIES: [(&CStr, &[u8]); 2] = [
 
 /// Defines the library functions that `module` uses, as internal functions. A failure leaves a message in `session`.
 pub fn link<'s>(session: &'s Session, module: &Module<'s>, options: &LowerOptions) {
-    let functions = || module.get_functions().map(|function| function.as_global_value());
-    let is_missing = |global: &GlobalValue| global.is_declaration() && globals::has_uses(*global);
-    let wanted: Vec<_> = LIBRARIES
-        .iter()
-        .filter(|(prefix, _)| {
-            functions().filter(is_missing).any(|f| f.get_name().to_bytes().starts_with(prefix.to_bytes()))
-        })
-        .collect();
+    let is_wanted = |prefix: &CStr| missing(module).any(|name| name.starts_with(&*prefix.to_string_lossy()));
+    let wanted: Vec<_> = LIBRARIES.into_iter().filter(|(prefix, _)| is_wanted(prefix)).collect();
     if !wanted.is_empty() {
-        let definitions = || globals::all(module).filter(|global| !global.is_declaration());
-        let own: FxHashSet<_> = definitions().collect();
-        for library in wanted.iter().filter_map(|(name, bitcode)| session.load_lazily(name, bitcode)) {
-            library.set_triple(&module.get_triple());
-            library.set_data_layout(&module.get_data_layout());
-            // The C interface cannot link only what is needed, but that is how `linkonce` definitions are linked.
-            for function in library.get_functions().filter(|function| function.get_linkage() == Linkage::WeakAny) {
-                function.set_linkage(Linkage::LinkOnceODR);
-            }
-            session.link(module, library);
-        }
-        let is_new = |global: &GlobalValue| !global.is_declaration() && !own.contains(global);
-        let attributes = Attributes::new(module, options);
-        module.get_functions().filter(|f| is_new(&f.as_global_value())).for_each(|function| attributes.give(function));
-        definitions()
-            .filter(|global| is_new(global) && global.get_linkage() != Linkage::Private)
-            .for_each(globals::make_internal);
+        import(session, module, &wanted, options);
     }
     define_controls(module, options);
+}
+
+/// The functions that `module` uses and does not define.
+pub fn missing(module: &Module<'_>) -> impl Iterator<Item = String> {
+    let functions = module.get_functions().map(|function| function.as_global_value());
+    functions
+        .filter(|function| function.is_declaration() && globals::has_uses(*function))
+        .map(|function| function.get_name().to_string_lossy().into_owned())
+}
+
+/// Takes what `module` lacks from named libraries of bitcode.
+pub fn import<'s>(
+    session: &'s Session,
+    module: &Module<'s>,
+    libraries: &[(&CStr, &'static [u8])],
+    options: &LowerOptions,
+) {
+    let definitions = || globals::all(module).filter(|global| !global.is_declaration());
+    let own: FxHashSet<_> = definitions().collect();
+    for library in libraries.iter().filter_map(|(name, bitcode)| session.load_lazily(name, bitcode)) {
+        library.set_triple(&module.get_triple());
+        library.set_data_layout(&module.get_data_layout());
+        // The C interface cannot link only what is needed, but that is how `linkonce` definitions are linked.
+        for function in library.get_functions().filter(|function| !function.as_global_value().is_declaration()) {
+            if matches!(function.get_linkage(), Linkage::WeakAny | Linkage::External) {
+                function.set_linkage(Linkage::LinkOnceODR);
+            }
+        }
+        session.link(module, library);
+    }
+    let is_new = |global: &GlobalValue| !global.is_declaration() && !own.contains(global);
+    let attributes = Attributes::new(module, options);
+    module.get_functions().filter(|f| is_new(&f.as_global_value())).for_each(|function| attributes.give(function));
+    definitions()
+        .filter(|global| is_new(global) && !matches!(global.get_linkage(), Linkage::Private | Linkage::Appending))
+        .for_each(globals::make_internal);
 }
 
 /// The constants that the libraries branch on.

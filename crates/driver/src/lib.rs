@@ -2,6 +2,7 @@
 
 mod bundle;
 pub mod code_object;
+mod cuda;
 mod device_libraries;
 pub mod ir_tools;
 mod locate;

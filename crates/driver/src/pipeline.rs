@@ -6,13 +6,13 @@ use analysis::Analysis;
 use analysis::options::{Action, Options};
 use codegen::LowerOptions;
 use codegen::backend::{self, Backend, Pipeline};
-use hir::gpu::Target;
+use hir::gpu::{Target, Vendor};
 use inkwell::attributes::AttributeLoc;
 use inkwell::module::{FlagBehavior, Module};
 use llvm::{Level, Message, Session};
 
 use crate::report::{Entry, Reporter, Stopped};
-use crate::{Host, Loaded, bundle, code_object, device_libraries, locate};
+use crate::{Host, Loaded, bundle, code_object, cuda, device_libraries, locate};
 
 const CODE_OBJECT_VERSION: &str = "amdhsa_code_object_version";
 
@@ -61,6 +61,9 @@ fn read<'a>(
             if options.action != Action::CodeObject {
                 return Err(reporter.fail(format!("'{name}' is an ELF file, which can only be linked")));
             }
+            if target.gpu.vendor == Vendor::Nvidia {
+                return Err(reporter.fail(format!("'{name}' is an ELF file, and those are linked only for AMD GPUs")));
+            }
             parts.objects.push(bytes);
         } else if input.is_ir || bytes.starts_with(b"BC\xc0\xde") {
             if matches!(options.action, Action::Preprocess | Action::SyntaxOnly) {
@@ -100,6 +103,7 @@ impl Generator<'_> {
         let compiled = has_ir.then(|| llvm::on_fatal_error(&give_up, || self.compile())).transpose()?;
         match compiled {
             Some(bytes) if self.options.action != Action::CodeObject => Ok(bytes),
+            Some(ptx) if self.is_nvidia() => self.assemble(&ptx),
             _ => {
                 let objects: Vec<_> =
                     compiled.as_deref().into_iter().chain(self.parts.objects.iter().copied()).collect();
@@ -112,6 +116,18 @@ impl Generator<'_> {
                 })
             }
         }
+    }
+
+    fn is_nvidia(&self) -> bool {
+        self.target.gpu.vendor == Vendor::Nvidia
+    }
+
+    fn assemble(&self, ptx: &[u8]) -> Result<Vec<u8>, Stopped> {
+        let (cubin, log) = cuda::ptxas::assemble(ptx, self.options, self.target).map_err(|why| self.error(why))?;
+        if !log.is_empty() {
+            self.report(&Message { level: Level::Remark, text: log, source_cookie: None });
+        }
+        Ok(cubin)
     }
 
     fn undefined(&self, symbol: &str) -> Stopped {
@@ -141,7 +157,7 @@ impl Generator<'_> {
         if self.options.run_passes && action != Action::Relocatable {
             let is_whole =
                 self.options.hidden_visibility && (!self.options.relocatable || action == Action::CodeObject);
-            if is_whole && opt_level > 0 && self.parts.objects.is_empty() {
+            if is_whole && !self.is_nvidia() && opt_level > 0 && self.parts.objects.is_empty() {
                 backend::internalize(&module);
             }
             self.checked(&session, backend.optimize(&module))?;
@@ -150,6 +166,7 @@ impl Generator<'_> {
             Action::IrText => Ok(module.print_to_string().to_bytes().to_vec()),
             Action::Bitcode | Action::Relocatable => Ok(module.write_bitcode_to_memory().as_slice().to_vec()),
             Action::Assembly => backend.assembly(&module),
+            _ if self.is_nvidia() => backend.assembly(&module),
             _ => backend.object(&module),
         };
         let output = self.checked(&session, output);
@@ -170,7 +187,9 @@ impl Generator<'_> {
             session.link(&linked, module?);
             self.checked(session, Ok(()))?;
         }
-        if self.options.device_libraries {
+        if self.options.device_libraries && self.is_nvidia() {
+            cuda::math::link(session, &linked, self.options, &options).map_err(|why| self.error(why))?;
+        } else if self.options.device_libraries {
             device_libraries::link(session, &linked, &options);
         }
         self.checked(session, Ok(linked))
@@ -188,6 +207,7 @@ impl Generator<'_> {
             strict_aliasing: options.strict_aliasing,
             wrapping_overflow: options.wrapping_overflow,
             max_threads_per_block: options.max_threads_per_block,
+            max_registers: options.max_registers,
             contract: options.math.contract,
             unsafe_math: options.math.is_unsafe(),
             finite_math: options.math.is_finite(),
@@ -233,8 +253,9 @@ impl Generator<'_> {
             session.parse(name, bytes).map_err(|error| self.reporter.fail(error.replacen("error: ", "", 1)))?;
         let fail = |why: String| self.reporter.fail(format!("'{name}' {why}"));
         let triple = module.get_triple().as_str().to_string_lossy().into_owned();
-        if !triple.is_empty() && !triple.starts_with(backend::TRIPLE) {
-            return Err(fail(format!("is for {triple}, not {}", backend::TRIPLE)));
+        let wanted = self.target.gpu.vendor.triple();
+        if !triple.is_empty() && !triple.starts_with(wanted) {
+            return Err(fail(format!("is for {triple}, not {wanted}")));
         }
         backend.adopt(&module);
         module.verify().map_err(|fault| fail(format!("is not valid IR: {}", fault.to_string().trim_end())))?;
@@ -255,7 +276,7 @@ impl Generator<'_> {
                 )));
             }
         }
-        if module.get_flag(CODE_OBJECT_VERSION).is_none() {
+        if !self.is_nvidia() && module.get_flag(CODE_OBJECT_VERSION).is_none() {
             let version = session.context().i32_type().const_int((self.target.code_object_version * 100).into(), false);
             module.add_basic_value_flag(CODE_OBJECT_VERSION, FlagBehavior::Error, version);
         }

@@ -16,6 +16,15 @@ pub enum Vendor {
     Nvidia,
 }
 
+impl Vendor {
+    pub const fn triple(self) -> &'static str {
+        match self {
+            Vendor::Amd => "amdgcn-amd-amdhsa",
+            Vendor::Nvidia => "nvptx64-nvidia-cuda",
+        }
+    }
+}
+
 #[derive(Debug, PartialEq, Eq)]
 pub struct Gpu {
     pub name: &'static str,
@@ -43,6 +52,11 @@ impl Gpu {
     /// A generic target stands for a family of GPUs, which code objects can say from version 6 on.
     pub fn oldest_code_object_version(&self) -> u32 {
         if self.name.ends_with("-generic") { 6 } else { 4 }
+    }
+
+    /// Whether blocks can be grouped into clusters as CUDA defines them.
+    pub fn has_clusters(&self) -> bool {
+        self.vendor == Vendor::Nvidia && self.isa_version >= 900
     }
 
     fn features(&self) -> impl Iterator<Item = &'static str> {
@@ -156,8 +170,7 @@ impl Target {
         let version = self.gpu.isa_version;
         let specific = self.gpu.name.ends_with('a').then(|| format!("__CUDA_ARCH_FEAT_SM{}_ALL", version / 10));
         let flags = ["__NVPTX__", "__PTX__"].map(str::to_owned).into_iter().chain(specific);
-        let versions = ["__CUDA_ARCH__", "__CUDA_ARCH_LIST__"].map(|name| (name.to_owned(), version.to_string()));
-        flags.map(|name| (name, "1".to_owned())).chain(versions).collect()
+        flags.map(|name| (name, "1".to_owned())).collect()
     }
 
     fn amd_macros(&self) -> Vec<(String, String)> {
@@ -174,7 +187,8 @@ impl Target {
             ("__AMDGCN_WAVEFRONT_SIZE".to_owned(), self.wave_size.to_string()),
             ("__AMDGCN_WAVEFRONT_SIZE__".to_owned(), self.wave_size.to_string()),
         ];
-        let always = ["__AMDGCN__", "__AMDGPU__", "__HAS_FMAF__", "__HAS_FP64__", "__HAS_LDEXPF__", "FP_FAST_FMA"];
+        let always =
+            ["__AMD__", "__AMDGCN__", "__AMDGPU__", "__HAS_FMAF__", "__HAS_FP64__", "__HAS_LDEXPF__", "FP_FAST_FMA"];
         let defined = always.into_iter().chain(gpu.fast_fma.then_some("FP_FAST_FMAF"));
         macros.extend(defined.map(|name| (name.to_owned(), flag(true))));
         macros.extend(self.id_settings().map(|(feature, on)| (format!("__amdgcn_feature_{feature}__"), flag(on))));

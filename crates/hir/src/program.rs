@@ -139,14 +139,21 @@ bitflags::bitflags! {
     }
 }
 
-/// From `__launch_bounds__` and the `amdgpu_*` attributes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// From `__launch_bounds__`, the `amdgpu_*` attributes and their CUDA kin.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct KernelLimits {
     pub flat_work_group_size: Option<(u32, u32)>,
     pub waves_per_eu: Option<(u32, Option<u32>)>,
     pub max_work_groups: Option<[u32; 3]>,
     pub num_sgpr: Option<u32>,
     pub num_vgpr: Option<u32>,
+    /// The blocks that should fit on one multiprocessor.
+    pub min_blocks: Option<u32>,
+    pub max_cluster_blocks: Option<u32>,
+    pub max_registers: Option<u32>,
+    pub cluster_dims: Option<[u32; 3]>,
+    /// The `__grid_constant__` parameters that are records.
+    pub grid_constants: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

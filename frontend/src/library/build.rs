@@ -134,12 +134,12 @@ impl Files for NoFiles {
 }
 
 /// Cuts each run into chunks. Runs are expanded with the macros of every branch of every header, the nearest winning,
-/// so the names that a macro declares must not depend on the branch that defined it.
+/// so the names that a macro declares must not depend on the branch that defined it, unless the name is the whole macro.
 fn cut_runs(index: Index, runs: &[Run], chunks: &mut Chunks, pool: &mut Pool) -> Result<(), String> {
     let (names, sources) = (Names::default(), Sources::default());
     let mut preprocessor = Preprocessor::new(Config { index, ..Config::default() }, &NoFiles, &names, &sources);
     (0..index.segment_count).for_each(|segment| preprocessor.reach(segment));
-    let mut reached = 0;
+    let (mut reached, alternatives) = (0, alternative_names(&index));
     for run in runs {
         (reached..=run.place.segment).for_each(|segment| preprocessor.reach(segment));
         reached = run.place.segment;
@@ -148,10 +148,23 @@ fn cut_runs(index: Index, runs: &[Run], chunks: &mut Chunks, pool: &mut Pool) ->
         let found =
             cut_run(run, text, &tokens, &names, &sources).map_err(|fault| describe(&index, run.place.header, fault))?;
         for (text, declared) in found.into_iter().filter(|(_, declared)| !declared.is_empty()) {
-            chunks.add(run, text, declared, pool);
+            let others = alternatives.iter().filter(|names| names.iter().any(|&name| declared.contains(name)));
+            let others: BTreeSet<_> = others.flatten().map(|&name| name.to_owned()).collect();
+            chunks.add(run, text, &declared | &others, pool);
         }
     }
     Ok(())
+}
+
+/// For each macro that stands for one name in one branch and for another in the next, those names.
+fn alternative_names(index: &Index) -> Vec<Vec<&'static str>> {
+    let name = |&Named(_, place): &Named<Place>| {
+        let definition = str::from_utf8(&text_of(index, place.header)[place.text.range()]).ok()?;
+        let (_, body) = definition.trim_end().split_once(' ')?;
+        body.chars().all(|c| c.is_ascii_alphanumeric() || c == '_').then_some(body)
+    };
+    let definitions = index.macros.chunk_by(|a, b| a.0 == b.0).filter(|rows| rows.len() > 1);
+    definitions.filter_map(|rows| rows.iter().map(name).collect()).collect()
 }
 
 /// A chunk ends where a declaration ends with a token that is written in the run, outside any macro call.

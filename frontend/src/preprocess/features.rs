@@ -2,7 +2,7 @@
 
 const ATTRIBUTES: &str = "address_space aligned alloc_align alloc_size always_inline amdgpu_flat_work_group_size \
     amdgpu_max_num_work_groups amdgpu_num_sgpr amdgpu_num_vgpr amdgpu_waves_per_eu artificial cold const constant \
-    convergent deprecated device ext_vector_type fallthrough flatten format global host hot launch_bounds malloc \
+    convergent deprecated device ext_vector_type fallthrough flatten format global grid_constant host hot launch_bounds malloc \
     managed may_alias nodebug noinline nonnull noreturn nothrow packed pure returns_nonnull shared unused used \
     vector_size visibility warn_unused_result weak";
 

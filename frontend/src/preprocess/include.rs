@@ -193,7 +193,17 @@ impl<'a> Preprocessor<'a> {
         }
         // A ROCm installation on the search path must not replace the headers that the compiler is made for.
         let preferred = name.starts_with("hip/").then(ours).flatten();
-        preferred.or_else(|| self.search(request).map(Header::File)).or_else(ours)
+        if preferred.is_some() {
+            return preferred;
+        }
+        let Some(found) = self.search(request) else { return ours() };
+        ours().filter(|_| self.is_in_cuda_toolkit(found, name)).or(Some(Header::File(found)))
+    }
+
+    /// Nor must a CUDA toolkit, whose header names are too plain to prefer ours everywhere.
+    fn is_in_cuda_toolkit(&self, found: Found, name: &str) -> bool {
+        let folder = self.includes.files[found.file].path.ancestors().nth(name.split('/').count());
+        folder.is_some_and(|folder| self.files.read(&folder.join("cuda_device_runtime_api.h")).is_ok())
     }
 
     fn search(&mut self, request: &Request) -> Option<Found> {

@@ -88,6 +88,8 @@ pub struct Preprocessed<'a> {
     /// Empty after an error that ends preprocessing, such as a missing header.
     pub tokens: Vec<Token>,
     pub library: Box<dyn Library + 'a>,
+    /// The built-in headers that the user's code includes.
+    pub built_in_includes: Vec<&'static str>,
     pub diagnostics: Vec<Diagnostic>,
     /// The positions that conditionals left out.
     pub skipped: Vec<std::ops::Range<u32>>,
@@ -103,8 +105,10 @@ pub fn preprocess<'a>(
     let mut preprocessor = Box::new(Preprocessor::new(config, files, names, sources));
     let (tokens, diagnostics) = preprocessor.read_all(inputs);
     preprocessor.record_defined_macros();
+    let (index, includes) = (preprocessor.config.index, &preprocessor.built_in.user_includes);
+    let built_in_includes = includes.iter().map(|user| index.name(index.headers[user.header as usize].name)).collect();
     let skipped = std::mem::take(&mut preprocessor.skipped);
-    Preprocessed { tokens, library: preprocessor, diagnostics, skipped }
+    Preprocessed { tokens, library: preprocessor, built_in_includes, diagnostics, skipped }
 }
 
 /// Text that is being read.

@@ -1,2 +1,2 @@
 #pragma once
-#include <rhipcc/amd/atomics.h>
+#include <hip/device_functions.h>

@@ -1,6 +1,5 @@
 // Where a thread is in its grid; barriers, fences and clocks.
 #pragma once
-#include <hip/hip_runtime_api.h>
 #include <rhipcc/amd/libraries.h>
 
 #define __RHIP_THREAD_INDEX(axis, number) __builtin_amdgcn_workitem_id_##axis()
@@ -19,22 +18,6 @@
 #define __RHIP_GRID_SIZE(axis, number) \
   __RHIP_HIDDEN_ARGUMENTS(unsigned)[number] + (__RHIP_HIDDEN_ARGUMENTS(unsigned short)[9 + number] != 0)
 #endif
-
-#define __RHIP_AXIS(read, axis, number)                                              \
-  static __RHIP_DEVICE_MEMBER unsigned __get_##axis() { return read(axis, number); } \
-  __declspec(property(get = __get_##axis)) unsigned axis
-#define __RHIP_COORDINATES(Type, variable, read)                                                 \
-  struct Type {                                                                                  \
-    __RHIP_AXIS(read, x, 0);                                                                     \
-    __RHIP_AXIS(read, y, 1);                                                                     \
-    __RHIP_AXIS(read, z, 2);                                                                     \
-    __RHIP_DEVICE_MEMBER operator dim3() const { return dim3(__get_x(), __get_y(), __get_z()); } \
-  };                                                                                             \
-  extern const __attribute__((device, weak)) Type variable
-__RHIP_COORDINATES(__hip_builtin_threadIdx_t, threadIdx, __RHIP_THREAD_INDEX);
-__RHIP_COORDINATES(__hip_builtin_blockIdx_t, blockIdx, __RHIP_BLOCK_INDEX);
-__RHIP_COORDINATES(__hip_builtin_blockDim_t, blockDim, __RHIP_BLOCK_SIZE);
-__RHIP_COORDINATES(__hip_builtin_gridDim_t, gridDim, __RHIP_GRID_SIZE);
 
 __RHIP_DEVICE void __syncthreads() {
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
@@ -83,4 +66,14 @@ __RHIP_DEVICE unsigned __smid() {
 __RHIP_DEVICE unsigned __smid() { return (__RHIP_HARDWARE_FIELD(4, 13, 3) << 4) + __RHIP_HARDWARE_FIELD(4, 8, 4); }
 #else
 __RHIP_DEVICE unsigned __smid() { return (__RHIP_HARDWARE_FIELD(4, 13, 2) << 4) + __RHIP_HARDWARE_FIELD(4, 8, 4); }
+#endif
+
+#ifdef __CUDA__
+__RHIP_DEVICE void __trap() { __builtin_trap(); }
+__RHIP_DEVICE void __brkpt() { __builtin_debugtrap(); }
+// CUDA promises only a sleep of at most twice the time. This one lasts about 64 cycles.
+__RHIP_DEVICE void __nanosleep(unsigned nanoseconds) { if (nanoseconds >= 64) __builtin_amdgcn_s_sleep(1); }
+__RHIP_DEVICE unsigned __isShared(const void *address) { return __builtin_amdgcn_is_shared(address); }
+__RHIP_DEVICE unsigned __isLocal(const void *address) { return __builtin_amdgcn_is_private(address); }
+__RHIP_DEVICE unsigned __isGlobal(const void *address) { return !__isShared(address) && !__isLocal(address); }
 #endif

@@ -2,9 +2,6 @@
 #pragma once
 #include <rhipcc/base.h>
 
-#define __RHIP_EXTERN extern "C" __attribute__((device))
-#define __RHIP_EXTERN_CONST extern "C" __attribute__((device, const))
-
 #define __RHIP_OCML_1(name)                              \
   __RHIP_EXTERN_CONST float __ocml_##name##_f32(float); \
   __RHIP_EXTERN_CONST double __ocml_##name##_f64(double)

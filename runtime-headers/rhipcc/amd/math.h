@@ -206,3 +206,42 @@ __RHIP_DEVICE_ROUTINE double redirect(double nearest, double x, double y, double
 __RHIP_DIRECTED_DOUBLE(rd, -__builtin_inf());
 __RHIP_DIRECTED_DOUBLE(ru, __builtin_inf());
 __RHIP_DIRECTED_DOUBLE(rz, 0.0);
+
+__RHIP_SCALING(frexp, int *, __builtin_frexpf, __builtin_frexp);
+
+// Bessel functions of higher order, by the upward recurrence B(k+1) = 2k/x B(k) - B(k-1).
+#define __RHIP_BESSEL(T, name, order0, order1)   \
+  extern "C" T name(int, T);                     \
+  __RHIP_DEVICE T name(int order, T x) {         \
+    if (order == 0) return order0(x);            \
+    if (order == 1) return order1(x);            \
+    T below = order0(x), current = order1(x);    \
+    for (int k = 1; k < order; ++k) {            \
+      T above = (2 * k) / x * current - below;   \
+      below = current;                           \
+      current = above;                           \
+    }                                            \
+    return current;                              \
+  }
+__RHIP_BESSEL(float, jnf, j0f, j1f);
+__RHIP_BESSEL(float, ynf, y0f, y1f);
+__RHIP_BESSEL(double, jn, j0, j1);
+__RHIP_BESSEL(double, yn, y0, y1);
+
+__RHIP_DEVICE float fdividef(float x, float y) { return x / y; }
+__RHIP_DEVICE float __fdividef(float x, float y) { return x / y; }
+__RHIP_DEVICE float __fadd_rn(float x, float y) { return x + y; }
+__RHIP_DEVICE float __fsub_rn(float x, float y) { return x - y; }
+__RHIP_DEVICE float __fmul_rn(float x, float y) { return x * y; }
+__RHIP_DEVICE float __fdiv_rn(float x, float y) { return x / y; }
+__RHIP_DEVICE double __dadd_rn(double x, double y) { return x + y; }
+__RHIP_DEVICE double __dsub_rn(double x, double y) { return x - y; }
+__RHIP_DEVICE double __dmul_rn(double x, double y) { return x * y; }
+__RHIP_DEVICE double __ddiv_rn(double x, double y) { return x / y; }
+__RHIP_DEVICE float __frcp_rn(float x) { return 1.0f / x; }
+__RHIP_DEVICE double __drcp_rn(double x) { return 1.0 / x; }
+__RHIP_DEVICE double __dsqrt_rn(double x) { return __builtin_sqrt(x); }
+__RHIP_DEVICE float __fmaf_rn(float x, float y, float z) { return __builtin_fmaf(x, y, z); }
+__RHIP_DEVICE double __fma_rn(double x, double y, double z) { return __builtin_fma(x, y, z); }
+__RHIP_DEVICE float __saturatef(float x) { return x < 0 ? 0 : x > 1 ? 1 : x; }
+__RHIP_EXTRA __RHIP_DEVICE float __tanhf(float x) { return __ocml_tanh_f32(x); }

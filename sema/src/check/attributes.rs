@@ -1,7 +1,7 @@
 //! Attributes: those that we honour, those that change nothing on a GPU, and those that we refuse.
 
-use frontend::ast::{Attribute, Decl, ExprKind, Specifiers};
-use hir::{FunctionFlags, KernelLimits, LoopHints, Modes, Unroll};
+use frontend::ast::{Attribute, Decl, DeclKind, ExprKind, Specifiers};
+use hir::{FunctionFlags, FunctionId, KernelLimits, LoopHints, Modes, Unroll};
 
 use super::Checker;
 use super::fail::{Checked, bail};
@@ -22,7 +22,7 @@ const FUNCTION_FLAGS: &[(&str, FunctionFlags)] = &[
 /// These would change what a program means or links to. Any other that we do not read only guides warnings or tuning.
 #[rustfmt::skip]
 const UNSUPPORTED: &[&str] = &[
-    "abi_tag", "alias", "cleanup", "cluster_dims", "constructor", "destructor", "enable_if", "ifunc",
+    "abi_tag", "alias", "cleanup", "constructor", "destructor", "enable_if", "ifunc",
     "internal_linkage", "matrix_type", "mode", "ms_struct", "naked", "no_unique_address", "overloadable",
     "pass_object_size", "scalar_storage_order", "section", "target", "target_clones", "transparent_union",
     "trivial_abi", "weakref",
@@ -156,12 +156,38 @@ impl<'a> Checker<'a> {
                     let counts = self.numbers(attribute, 3)?;
                     limits.max_work_groups = Some([0, 1, 2].map(|axis| counts.get(axis).copied().unwrap_or(1)));
                 }
+                "launch_bounds" => {
+                    let counts = self.numbers(attribute, 3)?;
+                    let count = |index| counts.get(index).copied().filter(|&count: &u32| count > 0);
+                    limits.flat_work_group_size = count(0).map(|most| (1, most));
+                    (limits.min_blocks, limits.max_cluster_blocks) = (count(1), count(2));
+                }
+                "maxnreg" => limits.max_registers = Some(self.numbers(attribute, 1)?[0]).filter(|&count| count > 0),
+                "cluster_dims" => {
+                    let (counts, gpu) = (self.numbers(attribute, 3)?, self.options.target.gpu);
+                    if !gpu.has_clusters() {
+                        bail!(attribute.span, "`__cluster_dims__` needs sm_90 or later, and this is {}", gpu.name);
+                    }
+                    limits.cluster_dims = Some([0, 1, 2].map(|axis| counts.get(axis).copied().unwrap_or(1)));
+                }
                 "amdgpu_num_sgpr" => limits.num_sgpr = Some(self.numbers(attribute, 1)?[0]).filter(|&count| count > 0),
                 "amdgpu_num_vgpr" => limits.num_vgpr = Some(self.numbers(attribute, 1)?[0]).filter(|&count| count > 0),
                 _ => {}
             }
         }
         Ok(())
+    }
+
+    /// Only a record is ever copied out of the kernel's arguments, so the attribute means nothing on a scalar.
+    pub(super) fn grid_constants(&self, kernel: FunctionId, decl: &Decl<'a>, limits: &mut KernelLimits) {
+        let DeclKind::Function(function) = decl.kind else { return };
+        let types = &self.program().functions[kernel].params;
+        for ((param, &ty), index) in function.ty.params.iter().zip(types).zip(0..) {
+            if self.attribute(param.attributes, "grid_constant").is_some() && self.program().types.record(ty).is_some()
+            {
+                limits.grid_constants.push(index);
+            }
+        }
     }
 
     fn attribute_words(&self, attribute: &Attribute) -> Vec<&'a str> {

@@ -88,6 +88,7 @@ impl<'a> Checker<'a> {
             self.check_attributes(decl.attributes)?;
             if is_kernel {
                 self.detached(scope, span, |this| this.kernel_limits(decl.attributes, &mut limits))?;
+                self.grid_constants(id, decl, &mut limits);
             }
         }
         if is_kernel

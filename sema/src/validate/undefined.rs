@@ -4,13 +4,16 @@ use base::{Diagnostic, Span};
 use hir::{Address, Linkage, Program, Storage};
 
 /// LLVM and the device libraries define these.
-const PROVIDED_PREFIXES: [&str; 4] = ["__ocml_", "__ockl_", "__oclc_", "llvm."];
+const PROVIDED_PREFIXES: [&str; 5] = ["__nv_", "__ocml_", "__ockl_", "__oclc_", "llvm."];
+
+/// The compiler or NVIDIA's driver provides these.
+const SYSTEM_CALLS: [&str; 5] = ["printf", "vprintf", "malloc", "free", "__assertfail"];
 
 pub fn check(program: &Program, used: Address, at: Span) -> Option<Diagnostic> {
     let (is_settled, symbol, name, declared) = match used {
         Address::Function(id) => {
             let function = &program.functions[id];
-            let is_optional = function.linkage == Linkage::Weak || function.symbol == "printf";
+            let is_optional = function.linkage == Linkage::Weak || SYSTEM_CALLS.contains(&&*function.symbol);
             (function.body.is_some() || is_optional, &function.symbol, &function.name, function.span)
         }
         Address::Global(id) => {

@@ -1,5 +1,9 @@
 //! The constraints and register names of inline assembly.
 
+use crate::gpu::{AsmDialect, mnemonics};
+
+pub(super) const DIALECT: AsmDialect = AsmDialect { is_register, constraint, has_variants: true, foreign };
+
 const SPECIAL_REGISTERS: [&str; 18] = [
     "exec",
     "exec_lo",
@@ -22,7 +26,7 @@ const SPECIAL_REGISTERS: [&str; 18] = [
 ];
 
 /// `v3`, `s[4:7]`, `vcc` and the like.
-pub(crate) fn is_register(name: &str) -> bool {
+fn is_register(name: &str) -> bool {
     let numbered = |numbers: &str| {
         let Some(range) = numbers.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) else {
             return numbers.parse::<u8>().is_ok();
@@ -33,9 +37,7 @@ pub(crate) fn is_register(name: &str) -> bool {
     SPECIAL_REGISTERS.contains(&name) || name.strip_prefix(['v', 's', 'a']).is_some_and(numbered)
 }
 
-/// Reads one of this GPU's own constraints from the start of `text`: its length, and whether it names registers
-/// rather than constants.
-pub(crate) fn operand_constraint(text: &str) -> Option<(usize, bool)> {
+fn constraint(text: &str) -> Option<(usize, bool)> {
     match text.as_bytes() {
         [b'{', ..] => text.find('}').filter(|&end| is_register(&text[1..end])).map(|end| (end + 1, true)),
         [b'V', b'A', ..] => Some((2, true)),
@@ -44,4 +46,12 @@ pub(crate) fn operand_constraint(text: &str) -> Option<(usize, bool)> {
         [b'I' | b'J' | b'A' | b'B' | b'C', ..] => Some((1, false)),
         _ => None,
     }
+}
+
+/// Nearly every PTX instruction has a dotted suffix, and none of AMD's does.
+fn foreign(template: &str) -> Option<&'static str> {
+    let is_dotted = |word: &str| word.starts_with(char::is_alphabetic) && word.contains('.') && !word.contains(':');
+    mnemonics(template)
+        .any(|word| is_dotted(word) || word.contains("::") || matches!(word, ".reg" | "trap" | "exit" | "brkpt"))
+        .then_some("inline PTX cannot be compiled for an AMD GPU; put it under `#ifdef __NVPTX__`")
 }

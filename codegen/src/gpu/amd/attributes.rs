@@ -1,22 +1,16 @@
 //! What the back end reads from functions and the module.
 
 use hir::KernelLimits;
-use llvm::ir::{Attribute, Builder};
+use llvm::ir::{Builder, Slot, Value};
 
 use crate::LowerOptions;
 
-pub(crate) fn target_attributes<'ctx>(ir: &Builder<'ctx>, options: &LowerOptions) -> [Attribute<'ctx>; 2] {
-    [
-        ir.text_attribute("target-cpu", options.target.gpu.name),
-        ir.text_attribute("target-features", &options.target.feature_string()),
-    ]
-}
-
-pub(crate) fn kernel_attributes<'ctx>(
+pub(super) fn annotate_kernel<'ctx>(
     ir: &Builder<'ctx>,
+    kernel: Value<'ctx>,
     limits: &KernelLimits,
     options: &LowerOptions,
-) -> impl Iterator<Item = Attribute<'ctx>> {
+) {
     let (least, most) = limits.flat_work_group_size.unwrap_or((1, options.max_threads_per_block));
     let waves = limits.waves_per_eu.filter(|&(least, _)| least != 0).map(|range| match range {
         (least, Some(most)) if most != 0 => format!("{least},{most}"),
@@ -33,9 +27,10 @@ pub(crate) fn kernel_attributes<'ctx>(
     ]
     .into_iter()
     .filter_map(|(key, value)| Some(ir.text_attribute(key, &value?)))
+    .for_each(|attribute| kernel.add_attribute(Slot::Function, attribute));
 }
 
-pub(crate) fn add_module_flags(ir: &Builder<'_>, options: &LowerOptions) {
+pub(super) fn add_module_flags(ir: &Builder<'_>, options: &LowerOptions) {
     ir.add_module_flag("amdhsa_code_object_version", ir.int(32, options.target.code_object_version * 100).metadata());
     ir.add_module_flag("amdgpu_printf_kind", ir.text("hostcall"));
 }

@@ -10,7 +10,7 @@ use crate::lower::ModuleCx;
 const REGISTERS: u64 = 16;
 
 /// The parameters from `fixed` on are variadic arguments.
-pub(crate) fn device_convention<'ctx>(
+pub(super) fn device_convention<'ctx>(
     cx: &ModuleCx<'_, 'ctx>,
     result: Ty,
     params: &[Ty],
@@ -33,7 +33,7 @@ pub(crate) fn device_convention<'ctx>(
 }
 
 /// The host can only pass pointers to global memory, and saying so lets loads be global ones.
-pub(crate) fn kernel_convention<'ctx>(cx: &ModuleCx<'_, 'ctx>, params: &[Ty]) -> Convention<'ctx> {
+pub(super) fn kernel_convention<'ctx>(cx: &ModuleCx<'_, 'ctx>, params: &[Ty]) -> Convention<'ctx> {
     let types = &cx.program.types;
     let passing = |ty: Ty| {
         let scalar = if types.record(ty).is_some() { single_scalar(cx, ty) } else { Some(ty) };

@@ -5,40 +5,21 @@ mod attributes;
 mod convention;
 mod printf;
 
-use hir::Storage;
-use llvm::ir::{Builder, Value};
+use super::{Abi, CONSTANT, GLOBAL, SHARED};
 
-pub(crate) use asm::{is_register, operand_constraint};
-pub(crate) use attributes::{add_module_flags, kernel_attributes, target_attributes};
-pub(crate) use convention::{device_convention, kernel_convention};
-pub(crate) use printf::{PrintfArg, printf};
+const STACK: u32 = 5;
 
-pub(crate) const GENERIC: u32 = 0;
-pub(crate) const GLOBAL: u32 = 1;
-const SHARED: u32 = 3;
-pub(crate) const CONSTANT: u32 = 4;
-pub(crate) const STACK: u32 = 5;
-
-/// LLVM's number for `amdgpu_kernel`.
-pub(crate) const KERNEL_CALLING_CONVENTION: u32 = 91;
-
-pub(crate) fn address_space(storage: Storage) -> u32 {
-    match storage {
-        Storage::Device | Storage::Managed | Storage::Host => GLOBAL,
-        Storage::Constant | Storage::Literal => CONSTANT,
-        Storage::Shared => SHARED,
-    }
-}
-
-/// Offset zero is a valid address in shared memory and on the stack.
-pub(crate) fn null_is_zero(address_space: u32) -> bool {
-    !matches!(address_space, SHARED | STACK)
-}
-
-pub(crate) fn null_pointer<'ctx>(ir: &Builder<'ctx>, address_space: u32) -> Value<'ctx> {
-    if null_is_zero(address_space) {
-        ir.pointer_type(address_space).zero()
-    } else {
-        ir.space_cast(ir.pointer_type(GENERIC).zero(), address_space, "")
-    }
-}
+pub(super) static ABI: Abi = Abi {
+    kernel_calling_convention: 91,
+    stack_space: STACK,
+    literal_space: CONSTANT,
+    virtual_table_space: GLOBAL,
+    nonzero_null_spaces: &[SHARED, STACK],
+    manages_through_pointers: true,
+    device_convention: convention::device_convention,
+    kernel_convention: convention::kernel_convention,
+    annotate_kernel: attributes::annotate_kernel,
+    add_module_flags: attributes::add_module_flags,
+    printf: printf::printf,
+    asm: asm::DIALECT,
+};

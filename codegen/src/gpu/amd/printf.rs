@@ -4,22 +4,13 @@ use inkwell::IntPredicate;
 use inkwell::values::InstructionOpcode as Op;
 use llvm::ir::{Value, Wrap};
 
-use super::GENERIC;
+use crate::gpu::{GENERIC, PrintfArg};
 use crate::lower::BodyCx;
 
 /// The words that one message has room for.
 const MESSAGE_WORDS: usize = 7;
 
-#[derive(Clone, Copy)]
-pub(crate) enum PrintfArg<'ctx> {
-    /// A pointer to characters, which are sent.
-    Text(Value<'ctx>),
-    /// An `i64`.
-    Word(Value<'ctx>),
-}
-
-/// `args` starts with the format.
-pub(crate) fn printf<'ctx>(body: &BodyCx<'_, 'ctx>, args: &[PrintfArg<'ctx>]) -> Value<'ctx> {
+pub(super) fn printf<'ctx>(body: &BodyCx<'_, 'ctx>, args: &[PrintfArg<'ctx>]) -> Value<'ctx> {
     let ir = body.ir;
     let word = ir.int_type(64);
     let send = |symbol: &str, args: &[Value<'ctx>]| {
@@ -27,17 +18,19 @@ pub(crate) fn printf<'ctx>(body: &BodyCx<'_, 'ctx>, args: &[PrintfArg<'ctx>]) ->
         ir.call(ty, ir.function(symbol).unwrap_or_else(|| ir.add_function(symbol, ty)), args, "")
     };
     let mut message = send("__ockl_printf_begin", &[word.zero()]);
-    for (index, &arg) in args.iter().enumerate() {
+    for (index, &PrintfArg { value, ty, is_text }) in args.iter().enumerate() {
         let is_last = ir.int(32, index + 1 == args.len());
-        message = match arg {
-            PrintfArg::Text(text) => {
-                let text = ir.space_cast(text, GENERIC, "");
-                send("__ockl_printf_append_string_n", &[message, text, size_of_text(body, text), is_last])
-            }
-            PrintfArg::Word(value) => {
-                let unused = [word.zero(); MESSAGE_WORDS - 1];
-                send("__ockl_printf_append_args", &[&[message, ir.int(32, 1), value][..], &unused, &[is_last]].concat())
-            }
+        let is_pointer = body.cx.pointer_space(ty).is_some();
+        message = if is_pointer && is_text {
+            let text = ir.space_cast(value, GENERIC, "");
+            send("__ockl_printf_append_string_n", &[message, text, size_of_text(body, text), is_last])
+        } else {
+            let value = match value.ty().int_bits() {
+                Some(_) => ir.int_cast(value, word, false, ""),
+                None => ir.cast(if is_pointer { Op::PtrToInt } else { Op::BitCast }, value, word, ""),
+            };
+            let unused = [word.zero(); MESSAGE_WORDS - 1];
+            send("__ockl_printf_append_args", &[&[message, ir.int(32, 1), value][..], &unused, &[is_last]].concat())
         };
     }
     ir.int_cast(message, ir.int_type(32), true, "")

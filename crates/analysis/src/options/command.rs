@@ -35,6 +35,7 @@ Examples:
   rhipcc -fcuda-is-device --offload-arch=gfx942 main.hip -o main.hsaco
   rhipcc -fcuda-is-device --offload-arch=gfx1100 -S main.hip -o -
   rhipcc --genco --offload-arch=gfx90a,gfx942 -fgpu-rdc a.hip b.hip -o both.hipfb
+  rhipcc --offload-arch=sm_90 main.cu -o main.ptx
 
 Exit status: 0 success, 1 an error in the input, 2 wrong usage.";
 
@@ -84,12 +85,17 @@ pub fn read(arguments: Vec<OsString>, files: &dyn Files) -> Result<Request, Stri
 
 fn command() -> Command {
     let mut command = Command::new("rhipcc")
-        .about("Compiles HIP device code to AMDGPU code objects. Takes clang's and hipcc's flags.")
+        .about(
+            "Compiles HIP and CUDA device code to AMDGPU code objects or PTX. Takes clang's, hipcc's and nvcc's flags.",
+        )
         .version(concat!(env!("CARGO_PKG_VERSION"), " (LLVM 22)"))
         .override_usage("rhipcc -fcuda-is-device --offload-arch=GPU [OPTIONS] INPUT...")
         .after_help(EXAMPLES)
         .no_binary_name(true)
-        .arg(repeatable(INPUT.to_owned()).help("HIP source, LLVM IR, bitcode or object files; - is standard input"));
+        .arg(
+            repeatable(INPUT.to_owned())
+                .help("HIP or CUDA source, LLVM IR, bitcode or object files; - is standard input"),
+        );
     for &(heading, flags) in GROUPS {
         for flag in flags {
             let (name, others) = (bare(flag.names[0]), &flag.names[1..]);

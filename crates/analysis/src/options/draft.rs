@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use hir::gpu::Target;
+use hir::gpu::{Target, Vendor};
 
 use super::{Action, Dependencies, Expectations, Input, Job, Options};
+use crate::source::Language;
 
 /// clang's default.
 const DEFAULT_GPU: &str = "gfx906";
+const DEFAULT_CUDA_GPU: &str = "sm_75";
 
 /// Where a flag stops the compile. The earliest wins, whatever the order of the flags.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,6 +46,9 @@ pub struct Draft {
     pub code_object_version: Option<u32>,
     pub opt_level: Option<u8>,
     pub approximate_transcendentals: Option<bool>,
+    pub contract_given: bool,
+    /// From `-triple`.
+    pub vendor: Option<Vendor>,
     remarks: bool,
 }
 
@@ -83,18 +88,26 @@ impl Draft {
         if self.inputs.is_empty() {
             return Err("no input files; `rhipcc --help` lists the options".to_owned());
         }
-        if !self.device_only && !self.inputs.iter().all(is_compiled) && self.stage > Stage::Check {
+        let targets = self.targets()?;
+        let nvidia = targets.iter().find(|target| target.gpu.vendor == Vendor::Nvidia).map(|target| target.gpu.name);
+        if let Some(gpu) =
+            nvidia.filter(|_| (targets.len() > 1 || self.bundle == Some(true)) && self.stage != Stage::Check)
+        {
+            return Err(format!("code for {gpu} cannot be bundled; compile for one GPU at a time"));
+        }
+        if !self.device_only && nvidia.is_none() && !self.inputs.iter().all(is_compiled) && self.stage > Stage::Check {
             return Err("compiling a whole program, host code included, is not supported; \
                 pass -fcuda-is-device to compile its device code alone"
                 .to_owned());
         }
-        let (targets, action) = (self.targets()?, self.action());
+        let action = self.action(nvidia.is_some());
         if targets.len() > 1 && self.bundle == Some(false) && action != Action::SyntaxOnly {
             return Err("--no-gpu-bundle-output needs a single --offload-arch".to_owned());
         }
-        let bundle =
-            self.bundle.unwrap_or(targets.len() > 1 || (self.bundles_by_default && action == Action::CodeObject));
-        let jobs = self.jobs(action)?;
+        let bundle = self.bundle.unwrap_or(
+            targets.len() > 1 || (self.bundles_by_default && nvidia.is_none() && action == Action::CodeObject),
+        );
+        let jobs = self.jobs(action, nvidia.is_some())?;
         let mut options = Options { jobs, action, targets, bundle, ..self.options };
         options.dependencies = self.writes_dependencies.then_some(self.dependencies);
         options.opt_level = self.opt_level.unwrap_or(if self.cc1 { 0 } else { 3 });
@@ -109,6 +122,8 @@ impl Draft {
         if let Some(on) = self.approximate_transcendentals {
             options.math.approximate_transcendentals = on;
         }
+        // As in clang's CUDA, the default reaches into libdevice too.
+        options.math.fuse_everywhere |= nvidia.is_some() && !self.contract_given;
         if self.cc1 {
             (options.prelude, options.device_libraries) = (false, false);
             options.math.flush_denormals.get_or_insert(false);
@@ -118,7 +133,7 @@ impl Draft {
         Ok(options)
     }
 
-    fn action(&self) -> Action {
+    fn action(&self, nvidia: bool) -> Action {
         // `-fgpu-rdc -c` with several inputs and one named output can only mean linking them.
         let links = self.stage == Stage::Link || (self.inputs.len() > 1 && self.output.is_some());
         match self.stage {
@@ -127,6 +142,8 @@ impl Draft {
             Stage::Object if self.emit_llvm => Action::Bitcode,
             _ if self.emit_llvm => Action::IrText,
             Stage::Assembly => Action::Assembly,
+            Stage::Link if nvidia => Action::Assembly,
+            _ if self.cc1 && nvidia => Action::Assembly,
             _ if self.cc1 => Action::Object,
             _ if self.options.relocatable && !links => Action::Relocatable,
             _ => Action::CodeObject,
@@ -134,7 +151,10 @@ impl Draft {
     }
 
     fn targets(&self) -> Result<Vec<Target>, String> {
-        let ids = self.target_ids.iter().map(String::as_str).chain(self.target_ids.is_empty().then_some(DEFAULT_GPU));
+        let is_cuda =
+            self.vendor.map_or(self.options.language == Some(Language::Cuda), |vendor| vendor == Vendor::Nvidia);
+        let default = if is_cuda { DEFAULT_CUDA_GPU } else { DEFAULT_GPU };
+        let ids = self.target_ids.iter().map(String::as_str).chain(self.target_ids.is_empty().then_some(default));
         let mut targets = ids.map(|id| self.target(id)).collect::<Result<Vec<_>, _>>()?;
         targets.sort_by_cached_key(Target::id);
         targets.dedup();
@@ -148,6 +168,12 @@ impl Draft {
 
     fn target(&self, id: &str) -> Result<Target, String> {
         let mut target = Target::parse(id)?;
+        if let Some(vendor) = self.vendor.filter(|&vendor| vendor != target.gpu.vendor) {
+            return Err(format!("{} is not a GPU of {}", target.gpu.name, vendor.triple()));
+        }
+        if self.options.max_registers.is_some() && target.gpu.vendor == Vendor::Amd {
+            return Err(format!("-maxrregcount is for NVIDIA GPUs, and {} is not one", target.gpu.name));
+        }
         if self.wave64 {
             target.set_feature("wavefrontsize64", true)?;
         }
@@ -167,7 +193,7 @@ impl Draft {
         Ok(target)
     }
 
-    fn jobs(&self, action: Action) -> Result<Vec<Job>, String> {
+    fn jobs(&self, action: Action, nvidia: bool) -> Result<Vec<Job>, String> {
         let links = match action {
             Action::Preprocess | Action::SyntaxOnly | Action::Relocatable => false,
             Action::CodeObject if self.inputs.iter().all(|input| has_extension(&input.path, &["o"])) => true,
@@ -177,8 +203,9 @@ impl Draft {
         if groups.len() > 1 && self.output.is_some() && action != Action::SyntaxOnly {
             return Err("-o names one output, but each input makes its own; pass -fgpu-rdc to link them".to_owned());
         }
-        let jobs =
-            groups.iter().map(|inputs| Job { inputs: inputs.to_vec(), output: self.output(action, &inputs[0].path) });
+        let jobs = groups
+            .iter()
+            .map(|inputs| Job { inputs: inputs.to_vec(), output: self.output(action, nvidia, &inputs[0].path) });
         let jobs: Vec<_> = jobs.collect();
         let mut outputs = std::collections::HashSet::new();
         match jobs.iter().filter_map(|job| job.output.as_ref()).find(|&output| !outputs.insert(output)) {
@@ -187,12 +214,14 @@ impl Draft {
         }
     }
 
-    fn output(&self, action: Action, input: &Path) -> Option<PathBuf> {
+    fn output(&self, action: Action, nvidia: bool, input: &Path) -> Option<PathBuf> {
         let extension = match (action, &self.output) {
             (Action::SyntaxOnly, _) | (Action::Preprocess, None) => return None,
             (_, Some(path)) => return Some(path.clone()).filter(|path| path.as_os_str() != "-"),
             (Action::IrText, _) => "ll",
             (Action::Bitcode | Action::Relocatable, _) => "bc",
+            (Action::Assembly, _) if nvidia => "ptx",
+            (Action::CodeObject, _) if nvidia => "cubin",
             (Action::Assembly, _) => "s",
             (Action::Object, _) => "o",
             (Action::CodeObject, _) => "hsaco",

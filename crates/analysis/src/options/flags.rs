@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use hir::Contract;
+use hir::gpu::Vendor;
 
 use super::draft::{Draft, Stage};
-use crate::source::MacroFlag;
+use super::nvcc;
+use crate::source::{Language, MacroFlag};
 
 pub struct Flag {
     /// As clang spells it, then any other spellings.
@@ -27,7 +29,7 @@ pub enum Effect {
 
 use Effect::{Path, Switch, Text, Toggle, Word};
 
-const fn flag(names: &'static [&'static str], effect: Effect, help: &'static str) -> Flag {
+pub(super) const fn flag(names: &'static [&'static str], effect: Effect, help: &'static str) -> Flag {
     Flag { names, help, effect }
 }
 
@@ -37,6 +39,7 @@ pub const GROUPS: &[(&str, &[Flag])] = &[
     ("Source", SOURCE),
     ("Code", CODE),
     ("Floating point", FLOATING_POINT),
+    ("NVIDIA GPUs, and nvcc's spellings", nvcc::FLAGS),
     ("Diagnostics", DIAGNOSTICS),
     ("clang's -cc1 interface", CC1),
 ];
@@ -48,7 +51,7 @@ const OUTPUT: &[Flag] = &[
         Switch(|d| (d.device_only, d.bundles_by_default) = (true, true)),
         "Compile device code alone, to an offload bundle"),
     flag(&["--gpu-bundle-output"], Toggle(|d, on| d.bundle = Some(on)), "Wrap the output in an offload bundle"),
-    flag(&["-o"], Path("FILE", |d, path| d.output = Some(path)), "Write to FILE; - is standard output"),
+    flag(&["-o", "--output-file"], Path("FILE", |d, path| d.output = Some(path)), "Write to FILE; - is standard output"),
     flag(&["-c"], Switch(|d| d.stop_at(Stage::Object)), "Write a code object (the default), or bitcode with -fgpu-rdc"),
     flag(&["-S"], Switch(|d| d.stop_at(Stage::Assembly)), "Write assembly"),
     flag(&["-emit-llvm"], Switch(|d| d.emit_llvm = true), "Write LLVM IR: text, or bitcode with -c"),
@@ -56,7 +59,7 @@ const OUTPUT: &[Flag] = &[
     flag(&["-E"], Switch(|d| d.stop_at(Stage::Preprocess)), "Write the preprocessed source"),
     flag(&["-P"], Switch(|d| d.options.line_markers = false), "With -E, leave out line markers"),
     flag(&["-dM"], Switch(|d| d.options.macros_only = true), "With -E, write the macro definitions instead"),
-    flag(&["-fgpu-rdc"], Toggle(|d, on| d.options.relocatable = on),
+    flag(&["-fgpu-rdc", "-fcuda-rdc"], Toggle(|d, on| d.options.relocatable = on),
         "Share device functions and variables between files, and link the inputs"),
     flag(&["-MD", "-MMD"], Switch(|d| d.writes_dependencies = true), "Also write a make rule that lists the files read"),
     flag(&["-MF"], Path("FILE", |d, path| d.dependencies.file = Some(path)), "Write that rule to FILE"),
@@ -69,7 +72,7 @@ const OUTPUT: &[Flag] = &[
 const GPU: &[Flag] = &[
     flag(&["--offload-arch", "--cuda-gpu-arch", "--amdgpu-target", "-target-cpu", "-mcpu"],
         Word("GPU", |d, ids| d.target_ids.extend(ids.split(',').map(str::to_owned))),
-        "Compile for GPU, such as gfx942 or gfx90a:xnack+; repeat it for a bundle [default: gfx906]"),
+        "Compile for GPU, such as gfx942, gfx90a:xnack+ or sm_90; repeat it for a bundle [default: gfx906; sm_75 with -x cuda]"),
     flag(&["-mwavefrontsize64"], Toggle(|d, on| d.wave64 = on), "Use waves of 64 lanes where the default is 32"),
     flag(&["-mcumode"], Toggle(|d, on| d.cu_mode = Some(on)), "Keep each block to one compute unit"),
     flag(&["-mcode-object-version"], Text("N", code_object_version), "4, 5 or 6 [default: 5; 6 for generic targets]"),
@@ -81,25 +84,25 @@ const GPU: &[Flag] = &[
 const SOURCE: &[Flag] = &[
     flag(&["-x"], Text("LANGUAGE", language), "Read the inputs that follow as hip, cuda or ir; none goes by their names"),
     flag(&["-std"], Text("STANDARD", standard), "c++11 to c++23, or gnu++11 to gnu++23 [default: gnu++17]"),
-    flag(&["-D"], Word("NAME[=VALUE]", |d, text| d.options.macros.push(MacroFlag::Define(text))), "Define a macro"),
+    flag(&["-D", "--define-macro"], Word("NAME[=VALUE]", |d, text| d.options.macros.push(MacroFlag::Define(text))), "Define a macro"),
     flag(&["-U"], Word("NAME", |d, name| d.options.macros.push(MacroFlag::Undefine(name))), "Undefine a macro"),
-    flag(&["-I"], Path("DIR", |d, path| d.options.include_dirs.push(path)), "Search DIR for headers"),
+    flag(&["-I", "--include-path"], Path("DIR", |d, path| d.options.include_dirs.push(path)), "Search DIR for headers"),
     flag(&["-iquote"], Path("DIR", |d, path| d.options.quote_dirs.push(path)), "Search DIR first, for \"quoted\" headers"),
     flag(&["-isystem"], Path("DIR", |d, path| d.options.system_dirs.push(path)), "Search DIR after the -I folders"),
-    flag(&["-include"], Path("FILE", |d, path| d.options.forced_includes.push(path)), "Include FILE before the input"),
+    flag(&["-include", "--pre-include"], Path("FILE", |d, path| d.options.forced_includes.push(path)), "Include FILE before the input"),
     flag(&["--host-header"], Word("NAME", |d, name| d.options.host_headers.push(name)),
         "Treat the header NAME as empty: only host code needs it"),
     flag(&["--instantiate"], Word("NAME<ARGS>", |d, name| d.options.instantiations.push(name)),
         "Compile this instance of a kernel template"),
-    flag(&["-nogpuinc", "--no-offload-inc"], Switch(|d| d.options.prelude = false), "Leave out the built-in HIP prelude"),
+    flag(&["-nogpuinc", "--no-offload-inc"], Switch(|d| d.options.prelude = false), "Leave out the built-in prelude"),
     flag(&["-nogpulib", "--no-offloadlib"], Switch(|d| d.options.device_libraries = false),
-        "Do not link AMD's math and runtime libraries"),
+        "Do not link the math and runtime libraries"),
 ];
 
 #[rustfmt::skip]
 const CODE: &[Flag] = &[
     flag(&["-O"], Text("LEVEL", optimization), "0 to 3, s, z, g or fast [default: 3; 0 with -cc1]"),
-    flag(&["-g", "-g1", "-g2", "-g3", "-ggdb", "-gline-tables-only"], Switch(|d| d.options.line_tables = true),
+    flag(&["-g", "-g1", "-g2", "-g3", "-ggdb", "-gline-tables-only", "-lineinfo", "--generate-line-info"], Switch(|d| d.options.line_tables = true),
         "Record source lines (but not variables or types)"),
     flag(&["-g0"], Switch(|d| d.options.line_tables = false), "Record no source lines"),
     flag(&["-funroll-loops"], Toggle(|d, on| d.options.unroll_loops = Some(on)), "Unroll loops that have no pragma"),
@@ -142,7 +145,7 @@ const FLOATING_POINT: &[Flag] = &[
 #[rustfmt::skip]
 const DIAGNOSTICS: &[Flag] = &[
     flag(&["-W"], Text("WARNING", warning), "-WNAME, -Wno-NAME, -Werror, -Werror=NAME or -Wno-error=NAME"),
-    flag(&["-w"], Switch(|d| d.options.warnings.silenced = true), "Show no warnings"),
+    flag(&["-w", "--disable-warnings"], Switch(|d| d.options.warnings.silenced = true), "Show no warnings"),
     flag(&["-ferror-limit"], Text("N", error_limit), "Show at most N errors; 0 shows all [default: 20]"),
     flag(&["-Rpass"], Word("REGEX", |d, passes| d.remark("", &passes)), "Report what the matching LLVM passes did"),
     flag(&["-Rpass-missed"], Word("REGEX", |d, passes| d.remark("-missed", &passes)), "Report what they could not do"),
@@ -153,9 +156,9 @@ const DIAGNOSTICS: &[Flag] = &[
 #[rustfmt::skip]
 const CC1: &[Flag] = &[
     flag(&["-cc1"], Switch(|d| d.cc1 = true), "Use the defaults of clang -cc1: -O0, no prelude, no libraries, no linking"),
-    flag(&["-triple", "--target"], Text("TRIPLE", triple), "amdgcn-amd-amdhsa"),
-    flag(&["-target-feature"], Word("+NAME", |d, feature| d.features.push(feature)),
-        "Turn on (+) or off (-) xnack, sramecc, cumode, wavefrontsize32 or wavefrontsize64"),
+    flag(&["-triple", "--target"], Text("TRIPLE", triple), "amdgcn-amd-amdhsa or nvptx64-nvidia-cuda"),
+    flag(&["-target-feature", "--cuda-feature"], Word("+NAME", |d, feature| d.features.push(feature)),
+        "Turn on (+) or off (-) xnack, sramecc, cumode, wavefrontsize32 or wavefrontsize64; +ptx80 picks PTX 8.0"),
     flag(&["-emit-obj"], Switch(|d| d.stop_at(Stage::Object)), "As -c"),
     flag(&["-emit-llvm-bc"], Switch(|d| { d.emit_llvm = true; d.stop_at(Stage::Object) }), "As -emit-llvm -c"),
     flag(&["-verify"], Word("PREFIXES", |d, list| d.expectations.prefixes.extend(list.split(',').map(str::to_owned))),
@@ -165,7 +168,7 @@ const CC1: &[Flag] = &[
     flag(&["-disable-llvm-passes"], Switch(|d| d.options.run_passes = false), "Do not optimise the IR"),
 ];
 
-fn number<T: std::str::FromStr + PartialOrd>(text: &str, range: impl std::ops::RangeBounds<T>) -> Option<T> {
+pub(super) fn number<T: std::str::FromStr + PartialOrd>(text: &str, range: impl std::ops::RangeBounds<T>) -> Option<T> {
     text.parse().ok().filter(|number| range.contains(number))
 }
 
@@ -191,8 +194,10 @@ fn ignore_unexpected(draft: &mut Draft, kinds: &str) -> Result<(), String> {
 }
 
 fn language(draft: &mut Draft, name: &str) -> Result<(), String> {
+    let language = if name == "hip" { Language::Hip } else { Language::Cuda };
     draft.inputs_are_ir = match name {
-        "hip" | "cuda" | "cu" => Some(false),
+        "hip" | "cuda" | "cu" if *draft.options.language.get_or_insert(language) == language => Some(false),
+        "hip" | "cuda" | "cu" => return Err("one command cannot have both -x hip and -x cuda".to_owned()),
         "ir" => Some(true),
         "none" => None,
         _ => return Err("expected hip, cuda, ir or none".to_owned()),
@@ -229,7 +234,8 @@ fn optimization(draft: &mut Draft, level: &str) -> Result<(), String> {
     Ok(())
 }
 
-fn contract(draft: &mut Draft, mode: &str) -> Result<(), String> {
+pub(super) fn contract(draft: &mut Draft, mode: &str) -> Result<(), String> {
+    draft.contract_given = true;
     draft.options.math.fuse_everywhere = mode == "fast";
     draft.options.math.contract = match mode {
         "off" => Contract::Off,
@@ -267,8 +273,12 @@ fn warning(draft: &mut Draft, flag: &str) -> Result<(), String> {
     Ok(())
 }
 
-fn triple(_: &mut Draft, triple: &str) -> Result<(), String> {
+fn triple(draft: &mut Draft, triple: &str) -> Result<(), String> {
+    let vendor = [Vendor::Amd, Vendor::Nvidia].into_iter().find(|vendor| vendor.triple() == triple);
+    draft.vendor = vendor.or(draft.vendor);
     // A build system may name the host with `--target`; its types are the ones that device code has anyway.
-    let known = triple == "amdgcn-amd-amdhsa" || (triple.starts_with("x86_64-") && triple.contains("-linux"));
-    known.then_some(()).ok_or_else(|| "only amdgcn-amd-amdhsa, with an x86-64 Linux host, is supported".to_owned())
+    let known = vendor.is_some() || (triple.starts_with("x86_64-") && triple.contains("-linux"));
+    known
+        .then_some(())
+        .ok_or_else(|| "expected amdgcn-amd-amdhsa, nvptx64-nvidia-cuda or an x86-64 Linux host".to_owned())
 }

@@ -9,15 +9,20 @@ const EXACT: &str = "-fPIC -fpic -fPIE -fpie -fno-pic -fno-PIC -fno-pie -fno-PIE
     -fno-unsigned-char -finline-functions -ftree-vectorize -fcuda-allow-variadic-functions -fgpu-defer-diag \
     -fcolor-diagnostics -fno-color-diagnostics -fno-offload-compress --no-offload-compress -mprintf-kind=hostcall \
     -nostdinc -nostdinc++ -nostdlib -nostdsysteminc -fno-gpu-sanitize -disable-free -disable-llvm-verifier \
-    --offload-new-driver --no-offload-new-driver --expt-relaxed-constexpr --expt-extended-lambda --extended-lambda";
+    --offload-new-driver --no-offload-new-driver --expt-relaxed-constexpr --expt-extended-lambda --extended-lambda \
+    -expt-relaxed-constexpr -expt-extended-lambda -extended-lambda --no-cuda-version-check -restrict --restrict \
+    -forward-unknown-to-host-compiler --forward-unknown-to-host-compiler -allow-unsupported-compiler";
 
 const PREFIXES: &str = "-Wl, -Wa, -l -L -march= -mtune= -mavx -msse -mfma -mf16c -fvisibility= -fdiagnostics- \
     -fmessage-length= -fstack-protector -fuse-ld= -stdlib= --rocm-path= --hip-path= --rocm-device-lib-path= \
     --hip-device-lib-path= --hip-version= --gcc-toolchain= --gcc-install-dir= -parallel-jobs= --offload-jobs= \
-    -cuid= -fuse-cuid= -ftemplate-backtrace-limit= -fmacro-backtrace-limit=";
+    -cuid= -fuse-cuid= -ftemplate-backtrace-limit= -fmacro-backtrace-limit= -Xcompiler= --compiler-options= \
+    -ccbin= --compiler-bindir= -Xcudafe= --cudart= -cudart= --default-stream= --threads= -diag-suppress= --diag-suppress=";
 
 /// Each is followed by a value.
-const SEPARATE: &str = "-l -L -Xlinker -Xarch_host -aux-triple -aux-target-cpu -main-file-name -resource-dir";
+const SEPARATE: &str = "-l -L -Xlinker -Xarch_host -aux-triple -aux-target-cpu -main-file-name -resource-dir \
+    -Xcompiler --compiler-options -ccbin --compiler-bindir -Xcudafe --cudart -cudart --default-stream --threads \
+    -diag-suppress --diag-suppress";
 
 /// If `argument` is inert, how many of the arguments after it go with it.
 pub fn followers(argument: &str) -> Option<usize> {
@@ -25,6 +30,8 @@ pub fn followers(argument: &str) -> Option<usize> {
     if listed(SEPARATE) {
         Some(1)
     } else {
-        (listed(EXACT) || PREFIXES.split_ascii_whitespace().any(|prefix| argument.starts_with(prefix))).then_some(0)
+        // nvcc's `-lineinfo` looks like a library.
+        let is_inert = listed(EXACT) || PREFIXES.split_ascii_whitespace().any(|prefix| argument.starts_with(prefix));
+        (is_inert && argument != "-lineinfo").then_some(0)
     }
 }

@@ -14,6 +14,9 @@ impl Files for NoFiles {
 
 fn options(gpu: &str) -> SourceOptions {
     SourceOptions {
+        language: Language::Hip,
+        precise_sqrt: true,
+        flush_denormals: false,
         target: Target::parse(gpu).unwrap(),
         standard: 17,
         gnu_mode: true,
