@@ -96,7 +96,7 @@ case $command in
     install_packages shellcheck
     cargo fmt --all --check
     cargo clippy --locked --all-targets -- -D warnings
-    shellcheck x .ci/run
+    shellcheck x .ci/run .ci/seeds
     ;;
   bench)
     setup_tests

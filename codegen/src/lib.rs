@@ -5,6 +5,7 @@ mod builtins;
 mod gpu;
 mod lower;
 mod options;
+pub mod passes;
 
 pub use lower::lower;
 pub use options::LowerOptions;

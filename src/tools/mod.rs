@@ -23,6 +23,7 @@ pub struct Tool {
 const TOOLS: &[Tool] = &[
     Tool { name: "run", about: "Run a kernel on the CPU, with checks for races and bad accesses", run: run::main },
     Tool { name: "test", about: "Run golden tests: files with RUN lines", run: golden::test },
+    Tool { name: "update-checks", about: "Rewrite the assertions of golden tests", run: golden::update_checks },
     Tool { name: "llc", about: "Compile LLVM IR, as LLVM's llc does", run: ir::llc },
     Tool { name: "opt", about: "Run passes on LLVM IR, as LLVM's opt does", run: ir::opt },
     Tool { name: "FileCheck", about: "Match text against the patterns in a file", run: file_check::main },

@@ -7,5 +7,6 @@ mod errors;
 mod gpus;
 mod launches;
 mod layering;
+mod remat;
 mod sandbox;
 mod sources;

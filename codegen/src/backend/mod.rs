@@ -11,6 +11,7 @@ use inkwell::module::Module;
 use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::{self, CodeModel, FileType, InitializationConfig, RelocMode, TargetMachine, TargetTriple};
 
+use crate::passes::Remat;
 pub use internalize::internalize;
 
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +25,7 @@ pub struct Pipeline {
     pub vectorize_slp: bool,
     /// Fuse multiplications and additions even where the IR does not allow it.
     pub fuse_everywhere: bool,
+    pub rematerialize: bool,
 }
 
 pub struct Backend {
@@ -83,7 +85,12 @@ impl Backend {
                 format!("globaldce,default<O{}>", if size_level == 1 { 's' } else { 'z' })
             }
         };
-        module.run_passes(&passes, &self.machine, options).map_err(|error| error.to_string())
+        module.run_passes(&passes, &self.machine, options).map_err(|error| error.to_string())?;
+        if self.pipeline.rematerialize && opt_level > 0 {
+            Remat::CAUTIOUS.run(module);
+            llvm::run_passes(module, "dce", Some(&self.machine))?;
+        }
+        Ok(())
     }
 
     pub fn assembly(&self, module: &Module<'_>) -> Result<Vec<u8>, String> {

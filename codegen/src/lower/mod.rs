@@ -44,6 +44,8 @@ use rustc_hash::FxHashMap;
 use crate::{LowerOptions, gpu};
 pub(crate) use body::BodyCx;
 
+const PRODUCER: &str = concat!("rhipcc ", env!("CARGO_PKG_VERSION"));
+
 /// Fills `module`, which is empty and already has the target's triple and data layout.
 pub fn lower(
     module: &Module<'_>,
@@ -56,7 +58,7 @@ pub fn lower(
         Builder::with(module, options.value_names, |aside| {
             let lines = options.line_tables.then(|| {
                 let file = module.get_source_file_name().to_string_lossy();
-                LineTables::new(ir, &file, "rhipcc", options.opt_level > 0)
+                LineTables::new(ir, &file, PRODUCER, options.opt_level > 0)
             });
             let cx = ModuleCx {
                 ir,
@@ -131,6 +133,7 @@ impl ModuleCx<'_, '_> {
         if self.options.hidden_visibility {
             self.ir.add_min_module_flag("PIC Level", 2);
         }
+        self.ir.add_named_metadata("llvm.ident", self.ir.node(&[self.ir.text(PRODUCER)]));
         self.describe_errno();
     }
 

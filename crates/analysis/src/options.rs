@@ -103,6 +103,7 @@ pub struct Options {
     pub unroll_loops: Option<bool>,
     pub vectorize_loops: Option<bool>,
     pub vectorize_slp: Option<bool>,
+    pub rematerialize: bool,
     pub run_passes: bool,
     pub verify: bool,
     pub llvm_options: Vec<String>,

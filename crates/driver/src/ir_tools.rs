@@ -93,7 +93,7 @@ fn process(session: &Session, request: &Request, name: &str, bytes: &[u8]) -> Re
     verify()?;
     set_target_attributes(&module, request);
     if let Some(passes) = &request.passes {
-        llvm::run_passes(&module, passes, machine.as_ref())?;
+        codegen::passes::run_pipeline(&module, passes, machine.as_ref())?;
         verify()?;
     }
     let kind = match request.format {

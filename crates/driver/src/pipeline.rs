@@ -150,6 +150,7 @@ impl Generator<'_> {
             vectorize_loops: self.options.vectorize_loops.unwrap_or(opt_level > 1 && size_level < 2),
             vectorize_slp: self.options.vectorize_slp.unwrap_or(opt_level > 1),
             fuse_everywhere: self.options.math.fuse_everywhere,
+            rematerialize: self.options.rematerialize,
         };
         let backend = Backend::new(self.target, pipeline);
         let session = Session::new(action == Action::IrText);

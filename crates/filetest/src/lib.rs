@@ -13,6 +13,7 @@ mod condition;
 mod run;
 mod script;
 mod shell;
+pub mod update;
 pub mod verify;
 
 pub use run::{Outcome, discover, in_parallel, run};

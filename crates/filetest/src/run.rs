@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, mpsc};
-use std::{fs, thread};
+use std::{fs, io, thread};
 
 use walkdir::{DirEntry, WalkDir};
 
@@ -22,7 +22,8 @@ pub enum Outcome {
 }
 
 /// The file `path`, or the tests in that folder, sorted. Folders named `Inputs` hold no tests.
-pub fn discover(path: &Path) -> Result<Vec<PathBuf>, walkdir::Error> {
+pub fn discover(path: &Path) -> io::Result<Vec<PathBuf>> {
+    fs::metadata(path)?;
     let is_wanted = |entry: &DirEntry| {
         let is_test = || entry.path().extension().is_some_and(|found| EXTENSIONS.iter().any(|&known| found == known));
         let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
@@ -31,7 +32,7 @@ pub fn discover(path: &Path) -> Result<Vec<PathBuf>, walkdir::Error> {
     };
     let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted);
     let files = entries.filter(|entry| !entry.as_ref().is_ok_and(|entry| entry.file_type().is_dir()));
-    files.map(|entry| entry.map(DirEntry::into_path)).collect()
+    files.map(|entry| Ok(entry?.into_path())).collect()
 }
 
 /// Runs the test `path` with the binary `rhipcc`.

@@ -108,6 +108,8 @@ const CODE: &[Flag] = &[
     flag(&["-funroll-loops"], Toggle(|d, on| d.options.unroll_loops = Some(on)), "Unroll loops that have no pragma"),
     flag(&["-fvectorize"], Toggle(|d, on| d.options.vectorize_loops = Some(on)), "Vectorise loops"),
     flag(&["-fslp-vectorize"], Toggle(|d, on| d.options.vectorize_slp = Some(on)), "Vectorise straight-line code"),
+    flag(&["-fremat"], Toggle(|d, on| d.options.rematerialize = on),
+        "Where registers are short, recompute addresses and conditions at their uses"),
     flag(&["-fstrict-aliasing"], Toggle(|d, on| d.options.strict_aliasing = on), "Assume that unlike types do not alias"),
     flag(&["-fwrapv"], Toggle(|d, on| d.options.wrapping_overflow = on), "Make signed overflow wrap"),
     flag(&["-fatomic-remote-memory"], Toggle(|d, on| d.options.atomic_remote_memory = on),

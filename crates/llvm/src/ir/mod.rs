@@ -13,6 +13,7 @@ mod instructions;
 mod intrinsics;
 mod lines;
 mod metadata;
+mod rewire;
 mod types;
 mod values;
 
