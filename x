@@ -11,6 +11,7 @@ Usage: ./x COMMAND
   test [ARGS]      set up, install the test tools and run the tests
   lint             check formatting, clippy's lints and the shell scripts
   bench [ARGS]     time rhipcc beside clang; `./x bench --help` lists the arguments
+  bench-runner     time the CPU runner beside the same loops in C
 USAGE
 }
 
@@ -101,6 +102,10 @@ case $command in
   bench)
     setup_tests
     cargo bench --locked --package rhipcc --bench compile_time -- "$@"
+    ;;
+  bench-runner)
+    setup_tests
+    cargo bench --locked --package rhipcc --bench runner
     ;;
   -h | --help) usage ;;
   *)

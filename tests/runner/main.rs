@@ -1,4 +1,9 @@
 //! Tests that run kernels on the CPU.
 
+mod command_line;
 mod correct;
+mod faults;
+#[allow(dead_code)]
+#[path = "../driver/sandbox.rs"]
+mod sandbox;
 mod support;

@@ -65,6 +65,17 @@ impl<'ctx> ModuleCx<'_, 'ctx> {
             (self.abi.annotate_kernel)(self.ir, value, &function.limits, self.options);
         }
         self.link_function(value, function, is_kernel);
+        let is_described = is_kernel && self.options.line_tables && !function.symbol.starts_with("_Z");
+        if is_described && value.params().len() == function.params.len() {
+            for (index, &ty) in (0..).zip(&function.params) {
+                if let Some(code) = super::param_types::encode(self.program, ty) {
+                    value.add_attribute(
+                        Slot::Param(index),
+                        self.ir.text_attribute(super::param_types::ATTRIBUTE, &code),
+                    );
+                }
+            }
+        }
         value
     }
 

@@ -22,6 +22,7 @@ mod global;
 mod labels;
 mod local;
 mod loops;
+mod param_types;
 mod place;
 mod printf;
 mod record;

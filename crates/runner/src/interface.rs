@@ -5,7 +5,7 @@ use llvm::ir::{Builder, Slot, Type, Value};
 
 use crate::Buffer;
 
-/// A string attribute on a kernel's parameter that spells its type, which a pointer in IR does not show.
+/// A string attribute on a kernel's parameter with its mangled type, where the kernel's symbol lacks it.
 const SOURCE_TYPE: &str = "rhipcc-type";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -157,7 +157,9 @@ pub(crate) fn params<'c>(ir: &Builder<'c>, kernel: Value<'c>) -> Vec<Param> {
         let offset = end.next_multiple_of(align.unwrap_or(ir.align_of(ty)));
         end = offset + ir.size_of(ty);
         let mangled = types.as_ref().map(|types| types[index as usize].clone());
-        let source_type = mangled.or_else(|| kernel.text_attribute(Slot::Param(index), SOURCE_TYPE));
+        let attached =
+            || mangled_param_types(&format!("_Z1k{}", kernel.text_attribute(Slot::Param(index), SOURCE_TYPE)?));
+        let source_type = mangled.or_else(|| attached()?.pop());
         let (offset, size) = (offset as usize, ir.size_of(ty) as usize);
         Param { name: short_name(&value.name()), source_type, offset, size, fields: fields(ir, ty) }
     };

@@ -7,7 +7,7 @@
 use std::ops::Range;
 use std::{io, ptr, slice};
 
-use memmap2::{MmapMut, MmapOptions};
+use memmap2::{Advice, MmapMut, MmapOptions};
 
 use crate::error::{Error, out_of_memory};
 
@@ -39,6 +39,7 @@ pub struct Region {
 }
 
 impl Region {
+    #[inline]
     pub fn holds(&self, address: u64, size: u64) -> bool {
         let offset = address.wrapping_sub(self.start);
         offset <= self.size && size <= self.size - offset
@@ -61,6 +62,7 @@ impl Memory {
     }
 
     /// The host's address for device address zero.
+    #[inline]
     pub fn base(&self) -> *mut u8 {
         self.reservation.as_ptr().cast_mut()
     }
@@ -84,6 +86,10 @@ impl Memory {
         let end = start.checked_add(size).filter(|&end| end < RESERVATION - MARGIN);
         let end = end.ok_or_else(|| Error::Invalid(format!("{name} does not fit in the 128 GiB of device memory")))?;
         self.protect(first..end.next_multiple_of(4096), libc::PROT_READ | libc::PROT_WRITE)?;
+        if size >= 2 * CHUNK {
+            // Only a hint, which spares a large buffer most of its page faults.
+            let _ = self.reservation.advise_range(Advice::HugePage, first as usize, size as usize & !4095);
+        }
         self.owners.resize(((end - MARGIN).div_ceil(CHUNK) + 1) as usize, index as u32);
         self.regions.push(Region { start, size, name, read_only });
         Ok(index)

@@ -45,7 +45,7 @@ impl Element {
         let words = pointee.split(' ').filter(|word| !["", "const", "volatile"].contains(word));
         let pointee = words.collect::<Vec<_>>().join(" ");
         if let Some((lane, count)) = pointee.strip_prefix("HIP_vector_type<").and_then(|rest| rest.split_once(", ")) {
-            return Some((Element::named(lane)?, count.chars().next()?.to_digit(10)? as usize));
+            return Some((Element::named(lane)?, count.chars().find_map(|digit| digit.to_digit(10))? as usize));
         }
         Element::named(&pointee).map(|element| (element, 1)).or_else(|| {
             let (lane, count) = pointee.split_at_checked(pointee.len().checked_sub(1)?)?;

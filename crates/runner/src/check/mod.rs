@@ -169,8 +169,41 @@ impl Block<'_> {
     }
 
     /// Checks an access to `address`, which was computed from `root`, and gives the host's pointer.
-    #[inline]
+    #[inline(always)]
     pub fn access(&mut self, root: u64, address: u64, size: u64, access: Access) -> *mut u8 {
+        let (memory, races) = (self.run.memory, self.run.races.as_ref());
+        // Most accesses are good, plain ones to a buffer.
+        let is_plain = !access.has(Access::ATOMIC) && address & access.align_mask() == 0;
+        let Some((index, region)) = memory.nearest(root).filter(|(index, region)| {
+            is_plain && region.holds(address, size) && *index != self.run.heap.region && size != 0
+        }) else {
+            return self.any_access(root, address, size, access);
+        };
+        if access.has(Access::WRITES) || races.is_some_and(|races| races.is_written[index]) {
+            return self.tracked_access(index, region, address, size, access);
+        }
+        memory.base().wrapping_add(address as usize)
+    }
+
+    #[inline(never)]
+    fn tracked_access(&mut self, index: usize, region: &Region, address: u64, size: u64, access: Access) -> *mut u8 {
+        if region.read_only {
+            return self.any_access(address, address, size, access);
+        }
+        self.progress |= access.has(Access::WRITES);
+        if let Some(races) = &self.run.races {
+            let (shadow, offset) =
+                (races.shadow(index).unwrap_or_else(|error| self.abort(error)), address - region.start);
+            if let Err(other) = races.visit(shadow, true, &mut self.checks.order, self.current, offset, size, access) {
+                let object = Object { start: region.start, size: region.size, kind: Kind::Global(index) };
+                self.report_race(object, address, size, access, other);
+            }
+        }
+        self.run.memory.base().wrapping_add(address as usize)
+    }
+
+    #[inline(never)]
+    fn any_access(&mut self, root: u64, address: u64, size: u64, access: Access) -> *mut u8 {
         let object = match self.object_near(root) {
             Some(object) if object.holds(address, size) => object,
             _ if size == 0 => return self.host(address),

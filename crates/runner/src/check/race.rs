@@ -16,7 +16,7 @@ use super::Access;
 use super::order::{Order, Releases};
 use crate::error::{Error, out_of_memory};
 use crate::memory::{Memory, sparse};
-use crate::retarget::Image;
+use crate::retarget::{Entry, Image};
 
 /// From the top, a record has the block, the thread, the time, the site, and these two bits. Zero is no record.
 const WRITES: u64 = 1;
@@ -71,6 +71,8 @@ pub struct Races {
     block_shift: u32,
     /// Whether several host threads run blocks.
     is_concurrent: bool,
+    /// For each region, whether the kernel may write to it. Reads of the others cannot race.
+    pub is_written: Vec<bool>,
     /// For each region, its size and its shadow.
     shadows: Vec<(u64, OnceLock<Shadow>)>,
     pub releases: Releases,
@@ -89,6 +91,7 @@ struct Visit<'a> {
 impl Races {
     pub fn new(
         image: &Image,
+        entry: &Entry,
         memory: &Memory,
         blocks: u64,
         threads: usize,
@@ -100,8 +103,27 @@ impl Races {
         if thread_shift < time_shift + MIN_TIME_BITS {
             return Err(Error::Invalid("the grid has too many threads for the race check".to_owned()));
         }
+        let mut is_written = vec![entry.written.is_none(); memory.regions.len()];
+        for &address in entry.written.iter().flatten() {
+            let target = match memory.nearest(address) {
+                Some((index, arguments)) if index == image.launch_region => {
+                    let bytes = &memory.bytes(index)[(address - arguments.start) as usize..][..8];
+                    memory.nearest(bytemuck::pod_read_unaligned(bytes))
+                }
+                variable => variable,
+            };
+            target.into_iter().for_each(|(index, _)| is_written[index] = true);
+        }
         let shadows = memory.regions.iter().map(|region| (region.size, OnceLock::new())).collect();
-        Ok(Races { time_shift, thread_shift, block_shift, is_concurrent, shadows, releases: Releases::default() })
+        Ok(Races {
+            time_shift,
+            thread_shift,
+            block_shift,
+            is_concurrent,
+            is_written,
+            shadows,
+            releases: Releases::default(),
+        })
     }
 
     pub fn stamp(&self, block: u64) -> u64 {
@@ -141,7 +163,7 @@ impl Races {
     }
 
     /// Records an access. The error is the record of one that it races with.
-    #[inline]
+    #[inline(always)]
     #[allow(clippy::too_many_arguments)]
     pub(super) fn visit(
         &self,
@@ -163,7 +185,9 @@ impl Races {
         if (offset | size) % 4 != 0 {
             return visit.bytes(shadow, offset, size);
         }
-        (offset / 4..(offset + size) / 4).try_for_each(|word| visit.record_in(shadow.words.cell(word)))?;
+        for word in offset / 4..(offset + size) / 4 {
+            visit.record_in(shadow.words.cell(word))?;
+        }
         if shadow.has_bytes.load(SeqCst) {
             (offset..offset + size).try_for_each(|byte| visit.compare_with(shadow.bytes.cell(byte)))?;
         }
@@ -172,6 +196,7 @@ impl Races {
 }
 
 impl Visit<'_> {
+    #[inline(never)]
     fn bytes(&self, shadow: &Shadow, offset: u64, size: u64) -> Result<(), u64> {
         if !shadow.has_bytes.load(SeqCst) {
             shadow.has_bytes.store(true, SeqCst);
@@ -181,7 +206,7 @@ impl Visit<'_> {
     }
 
     /// Whether `other` is no record, or is before this access for a reason that is quick to find.
-    #[inline]
+    #[inline(always)]
     fn follows(&self, other: u64) -> bool {
         if other == 0 || (other ^ self.record) >> self.races.thread_shift == 0 {
             return true;
@@ -190,9 +215,9 @@ impl Visit<'_> {
         if block == self.order.block { self.order.precedes(thread, time, self.thread) } else { !self.is_global }
     }
 
-    #[inline]
+    #[inline(always)]
     fn compare(&self, other: u64) -> Result<(), u64> {
-        let conflicts = (other | self.record) & WRITES != 0 && other & self.record & ATOMIC == 0;
+        let conflicts = other != 0 && (other | self.record) & WRITES != 0 && other & self.record & ATOMIC == 0;
         let is_handed_over = || self.order.is_handed_over(self.races.origin(other), self.thread, &self.races.releases);
         if !conflicts || self.follows(other) || is_handed_over() { Ok(()) } else { Err(other) }
     }
@@ -202,7 +227,7 @@ impl Visit<'_> {
     }
 
     /// Stores this access's record, and gives the one that was there.
-    #[inline]
+    #[inline(always)]
     fn swap(&self, slot: &AtomicU64) -> u64 {
         if self.is_global && self.races.is_concurrent {
             return slot.swap(self.record, SeqCst);
@@ -212,7 +237,7 @@ impl Visit<'_> {
         old
     }
 
-    #[inline]
+    #[inline(always)]
     fn record_in(&self, [write, first, second]: [&AtomicU64; 3]) -> Result<(), u64> {
         if self.record & (WRITES | ATOMIC) == WRITES {
             self.compare(self.swap(write))?;

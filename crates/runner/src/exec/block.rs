@@ -138,7 +138,10 @@ impl<'a> Block<'a> {
         for variable in &self.checks.shared {
             self.scratch[SPACE + variable.start as usize..][..variable.size as usize].fill(0);
         }
-        for thread in self.threads.iter_mut().filter(|_| self.run.entry.waits) {
+        if !self.run.entry.waits {
+            return;
+        }
+        for thread in &mut self.threads {
             (thread.state, thread.fiber, thread.seen, thread.polls) = (State::Ready, None, 0, 0);
             thread.path.clear();
             thread.locals.clear();

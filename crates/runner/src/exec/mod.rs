@@ -116,7 +116,7 @@ pub fn launch(
     let entry = &image.entries[kernel];
     let wanted = if entry.waits { RESIDENT_THREADS / threads } else { usize::MAX }.min(blocks as usize);
     let workers = if launch.parallel && wanted > 1 { wanted.min(rayon::current_num_threads()) } else { 1 };
-    let races = || Races::new(image, memory, blocks, threads, workers > 1);
+    let races = || Races::new(image, entry, memory, blocks, threads, workers > 1);
     let run = Run {
         image,
         entry,

@@ -7,6 +7,7 @@ use llvm::ir::{Slot, Type, Value, Wrap};
 use super::body::{BodyCx, replace};
 use super::constants::constant_offset;
 use super::effects::MEETS;
+use super::layout::ARGUMENTS_OFFSET;
 use super::support::has_bits;
 use crate::Checks;
 use crate::check::Access;
@@ -134,7 +135,7 @@ impl<'c> BodyCx<'_, 'c> {
     pub fn translate(&self, pointer: Value<'c>, size: Value<'c>, align: u64, flags: u64) -> Value<'c> {
         let (ir, root) = (self.ir, root(pointer));
         let (host, word) = (ir.pointer_type(0), ir.int_type(64));
-        if self.is_checked() && !self.is_inside_local(pointer, size) {
+        if self.is_checked() && !self.is_plainly_inside(pointer, size, flags) {
             let access = ir.int(64, Access::new(self.site(""), align, flags).0);
             return self.hook(hooks::access as _, host, &[self.address(root), self.address(pointer), size, access]);
         }
@@ -162,12 +163,18 @@ impl<'c> BodyCx<'_, 'c> {
         }
     }
 
-    fn is_inside_local(&self, mut pointer: Value<'c>, size: Value<'c>) -> bool {
-        let Some(&limit) = self.locals.get(&root(pointer)) else { return false };
+    /// Whether the access is at a constant offset within a local variable, or reads the description of the launch.
+    fn is_plainly_inside(&self, mut pointer: Value<'c>, size: Value<'c>, flags: u64) -> bool {
+        let (ir, root) = (self.ir, root(pointer));
+        let address = (root.opcode() == Some(Op::IntToPtr)).then(|| root.operand(0).as_int()).flatten();
+        let offset = address.and_then(|address| (address as u64).checked_sub(self.launch_address()));
+        let room =
+            offset.and_then(|offset| ARGUMENTS_OFFSET.checked_sub(offset)).filter(|_| flags & Access::WRITES == 0);
+        let Some(limit) = self.locals.get(&root).copied().or(room) else { return false };
         let mut start = Some(0i64);
-        while !self.locals.contains_key(&pointer) {
-            if pointer.is(Op::GetElementPtr) {
-                start = start.zip(constant_offset(self.ir, pointer, Value::as_int)).and_then(|(a, b)| a.checked_add(b));
+        while pointer != root {
+            if pointer.opcode() == Some(Op::GetElementPtr) {
+                start = start.zip(constant_offset(ir, pointer, Value::as_int)).and_then(|(a, b)| a.checked_add(b));
             }
             pointer = pointer.operand(0);
         }

@@ -5,7 +5,7 @@ use inkwell::values::InstructionOpcode as Op;
 use llvm::ir::{Builder, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::access::root;
+use super::access::{aperture, root};
 use super::layout::{Layout, is_shared};
 use super::order::{self, Step};
 use crate::vendor::{Emulation, Vendor};
@@ -128,12 +128,29 @@ impl<'c> Effects<'c> {
         }
     }
 
-    /// The shared variables that a kernel can reach, in no order.
-    pub fn shared_variables(&self, kernel: Value<'c>) -> FxHashSet<Value<'c>> {
+    fn reachable(&self, kernel: Value<'c>) -> FxHashSet<Value<'c>> {
         let (mut seen, mut pending) = (FxHashSet::from_iter([kernel]), vec![kernel]);
         while let Some(function) = pending.pop() {
             pending.extend(self.callees[&function].iter().filter(|&&callee| seen.insert(callee)));
         }
-        seen.iter().flat_map(|function| &self.shared[function]).copied().collect()
+        seen
+    }
+
+    /// The shared variables that a kernel can reach, in no order.
+    pub fn shared_variables(&self, kernel: Value<'c>) -> FxHashSet<Value<'c>> {
+        self.reachable(kernel).iter().flat_map(|function| &self.shared[function]).copied().collect()
+    }
+
+    /// The parameters and variables through which a kernel writes to global memory, if that is plain to see.
+    pub fn written(&self, kernel: Value<'c>, layout: &Layout<'c>) -> Option<FxHashSet<Value<'c>>> {
+        let destination = |step: Value<'c>| match step.opcode()? {
+            Op::Store => Some(step.operand(1)),
+            Op::AtomicRMW | Op::AtomicCmpXchg => Some(step.operand(0)),
+            _ => step.callee()?.name().starts_with("llvm.mem").then(|| step.operand(0)),
+        };
+        let (params, steps) = (kernel.params(), self.reachable(kernel).into_iter().flat_map(Value::body));
+        let roots = steps.filter_map(destination).map(root);
+        let global = roots.filter(|root| !root.is(Op::Alloca) && aperture(root.ty()).is_none());
+        global.map(|root| (params.contains(&root) || layout.addresses.contains_key(&root)).then_some(root)).collect()
     }
 }

@@ -59,7 +59,14 @@ pub fn build<'c>(cx: &ModuleCx<'_, 'c>, kernel: &mut Kernel, name: &str, machine
     let shared: Vec<_> = variables.iter().map(|&variable| cx.layout.shared_region(ir, variable)).collect();
     kernel.shared_size = shared.iter().map(|region| region.size).sum();
     kernel.uses_dynamic_shared = variables.iter().any(|variable| variable.is_declaration());
-    Entry { address: 0, waits, loops, shared }
+    let source = |root: Value<'c>| match old.params().iter().position(|&param| param == root) {
+        Some(index) if indirect_type(old, index as u32).is_none() => {
+            cx.layout.launch + ARGUMENTS_OFFSET + kernel.params[index].offset as u64
+        }
+        _ => cx.layout.addresses.get(&root).copied().unwrap_or(0),
+    };
+    let written = cx.effects.written(old, &cx.layout).map(|roots| roots.into_iter().map(source).collect());
+    Entry { address: 0, waits, loops, shared, written }
 }
 
 /// Loops over the first `dimensions` of the block.

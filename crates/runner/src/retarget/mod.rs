@@ -61,6 +61,8 @@ pub struct Entry {
     pub loops: bool,
     /// The shared variables that the kernel can reach, by address. The size of a dynamic one is not known yet.
     pub shared: Vec<Region>,
+    /// If they are known, the addresses of the variables that it writes to, and of the arguments that it writes through.
+    pub written: Option<Vec<u64>>,
 }
 
 /// A place in the code that the runner may have to talk about. Within a function, they are numbered in the order in
