@@ -3,6 +3,7 @@
 mod command_line;
 mod correct;
 mod faults;
+mod language;
 #[allow(dead_code)]
 #[path = "../driver/sandbox.rs"]
 mod sandbox;

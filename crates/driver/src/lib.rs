@@ -16,6 +16,7 @@ use std::{panic, thread};
 
 use analysis::options::{Action, Input, Options};
 use base::Files;
+use corosensei::stack::DefaultStack;
 
 pub use device_libraries::LICENSE as DEVICE_LIBRARY_LICENSE;
 pub use llvm::{FileCheck, Verdict, exit_now};
@@ -95,19 +96,20 @@ pub fn compile(options: &Options, inputs: &[Loaded], host: Host) -> Outcome {
     Outcome { output, log: report::combine(options, &reports) }
 }
 
-/// Runs `work` on up to `wanted` threads. It is an error only if none starts.
+/// Runs `work` on up to `wanted` threads, this one included: a new thread would have to warm a heap of its own.
 fn on_large_stacks(wanted: usize, work: impl Fn() + Sync) -> Result<(), Outcome> {
     let count = if wanted > 1 { wanted.min(thread::available_parallelism().map_or(1, NonZero::get)) } else { 1 };
+    let stack = DefaultStack::new(STACK_SIZE).map_err(|error| Outcome {
+        output: None,
+        log: format!("rhipcc: error: cannot reserve a 1 GiB stack: {error}\n"),
+    })?;
     thread::scope(|scope| {
         let spawn = || thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, &work);
-        let first = spawn().map_err(|error| Outcome {
-            output: None,
-            log: format!("rhipcc: error: cannot start a thread with a 1 GiB stack: {error}\n"),
-        })?;
         let others: Vec<_> = (1..count).map_while(|_| spawn().ok()).collect();
-        for worker in others.into_iter().chain([first]) {
+        corosensei::on_stack(stack, &work);
+        for worker in others {
             worker.join().unwrap_or_else(|payload| panic::resume_unwind(payload));
         }
-        Ok(())
-    })
+    });
+    Ok(())
 }
