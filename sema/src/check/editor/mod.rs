@@ -296,7 +296,10 @@ impl<'a> Checker<'a> {
             }
         }
         if entries.is_empty() {
-            decls.retain(|decl| !is_specialization(decl));
+            // A specialisation is found alone only by its own name, from inside.
+            if !decls.iter().all(|decl| is_specialization(decl)) {
+                decls.retain(|decl| !is_specialization(decl));
+            }
             // A variable hides a class of the same name.
             let is_variable = |decl: &&Decl| matches!(decl.kind, DeclKind::Variable { .. });
             if decls.iter().any(is_variable) {
