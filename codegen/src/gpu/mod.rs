@@ -124,3 +124,7 @@ pub(crate) struct Convention<'ctx> {
     pub result: Passing<'ctx>,
     pub params: Vec<(Ty, Passing<'ctx>)>,
 }
+
+pub(crate) fn is_kernel_convention(convention: u32) -> bool {
+    [amd::ABI.kernel_calling_convention, nvidia::ABI.kernel_calling_convention].contains(&convention)
+}

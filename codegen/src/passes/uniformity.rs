@@ -7,7 +7,7 @@ use inkwell::values::InstructionOpcode as Opcode;
 use llvm::ir::Value;
 use rustc_hash::FxHashSet;
 
-use crate::gpu::KERNEL_CALLING_CONVENTION;
+use crate::gpu::is_kernel_convention;
 
 /// The address spaces that scalar loads can read.
 const SCALAR_MEMORY: [u32; 2] = [1, 4];
@@ -19,8 +19,7 @@ const UNIFORM_INTRINSICS: [&str; 8] =
 pub fn divergent_values(function: Value<'_>) -> FxHashSet<Value<'_>> {
     let instructions = function.body().into_iter();
     let mut pending: Vec<_> = instructions.filter(|&instruction| own_divergence(instruction) == Some(true)).collect();
-    pending
-        .extend(function.params().into_iter().filter(|_| function.calling_convention() != KERNEL_CALLING_CONVENTION));
+    pending.extend(function.params().into_iter().filter(|_| !is_kernel_convention(function.calling_convention())));
     let mut divergent = FxHashSet::default();
     while let Some(value) = pending.pop() {
         if !divergent.insert(value) {
