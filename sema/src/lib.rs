@@ -7,7 +7,7 @@ mod model;
 mod rules;
 mod validate;
 
-pub use validate::shared_variables;
+pub use validate::{Excess, Memory, explain_excess};
 
 use base::{Diagnostic, Names, Sources};
 use frontend::Unit;
@@ -41,7 +41,7 @@ pub fn check<'a>(
 ) -> (hir::Program, Vec<Diagnostic>) {
     let (program, mut diagnostics) = check::check(unit, names, sources, options);
     if !diagnostics.iter().any(Diagnostic::is_error) {
-        diagnostics.extend(validate::validate(&program, sources, &options));
+        diagnostics.extend(validate::validate(&program, names, sources, &options));
     }
     (program, diagnostics)
 }

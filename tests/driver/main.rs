@@ -1,6 +1,7 @@
 //! End-to-end tests of the command line, the back end and the files that it writes.
 
 mod backend;
+mod builtins;
 mod code_objects;
 mod command_line;
 mod errors;

@@ -24,6 +24,15 @@ pub fn lower<'ctx>(cx: &Context<'_, 'ctx>, row: &Row) -> Value<'ctx> {
         Special::DispatchPointer => dispatch_packet(cx),
         Special::WorkgroupSize { axis } => workgroup_size(cx, axis.into()),
         Special::GridSize { axis } => launch_field(cx, dispatch_packet(cx), PACKET_GRID_SIZE, axis.into(), 0),
+        Special::SetRegister => {
+            // The back end fails on a value that it cannot prove to be the same in every lane.
+            let value = if cx.args[1].as_int().is_some() {
+                cx.args[1]
+            } else {
+                cx.intrinsic("amdgcn.readfirstlane", &cx.args[1..])
+            };
+            cx.ir.call_intrinsic("llvm.amdgcn.s.setreg", &[], &[cx.args[0], value])
+        }
         Special::Fence => fence(cx),
         Special::ReadExec { high } => read_exec(cx, high),
         Special::DivScale => {

@@ -1,4 +1,4 @@
-//! `__hip_atomic_*`, `__atomic_*`, `__scoped_atomic_*` and `__sync_*`.
+//! `__hip_atomic_*`, `__atomic_*`, `__scoped_atomic_*`, `__opencl_atomic_*` and `__sync_*`.
 //!
 //! As in clang, objects are accessed as integers, except by floating-point arithmetic.
 
@@ -9,7 +9,9 @@ use inkwell::values::InstructionOpcode;
 use inkwell::{AtomicRMWBinOp, IntPredicate};
 use llvm::ir::{Type, Value};
 
-use super::ordering::{Choices, FAILURE_ORDERS, FLAG, HIP_SCOPES, LOAD_ORDERS, MEMORY_SCOPES, ORDERS, STORE_ORDERS};
+use super::ordering::{
+    Choices, FAILURE_ORDERS, FLAG, HIP_SCOPES, LOAD_ORDERS, MEMORY_SCOPES, OPENCL_SCOPES, ORDERS, STORE_ORDERS,
+};
 use super::{Context, nvptx_atomic};
 
 const PRIVATE_SPACE: u32 = 5;
@@ -58,10 +60,15 @@ fn ordered<'ctx>(
     emit: &dyn Fn(AtomicOrdering, &'static str) -> Emitted<'ctx>,
 ) -> Emitted<'ctx> {
     let last = cx.args.len().saturating_sub(1);
-    let scoped = |order| match atomic.family {
-        Family::Sync | Family::Gnu => emit(order, ""),
-        Family::Scoped => MEMORY_SCOPES.dispatch(cx.ir, cx.args[last], &|scope| emit(order, own_scope(cx, scope))),
-        Family::Hip => HIP_SCOPES.dispatch(cx.ir, cx.args[last], &|scope| emit(order, own_scope(cx, scope))),
+    let scopes = match atomic.family {
+        Family::Sync | Family::Gnu => None,
+        Family::Scoped => Some(MEMORY_SCOPES),
+        Family::Hip => Some(HIP_SCOPES),
+        Family::OpenCl => Some(OPENCL_SCOPES),
+    };
+    let scoped = |order| match &scopes {
+        Some(scopes) => scopes.dispatch(cx.ir, cx.args[last], &|scope| emit(order, own_scope(cx, scope))),
+        None => emit(order, ""),
     };
     match (atomic.family, atomic.access) {
         (Family::Sync, Access::Clear) => scoped(Release),
@@ -148,10 +155,10 @@ fn update_operand<'ctx>(cx: &Context<'_, 'ctx>, atomic: Atomic, update: Update) 
         return cx.args[1];
     }
     let operand = input(cx, atomic, 1);
-    // HIP's forms move a pointer by elements, and the others by bytes.
+    // HIP's and OpenCL's forms move a pointer by elements, and the others by bytes.
     let program = cx.call.program;
     match program.types.pointee(cx.pointee(0)).and_then(|element| program.layout(element)) {
-        Some(element) if atomic.family == Family::Hip && update != Update::Exchange => {
+        Some(element) if matches!(atomic.family, Family::Hip | Family::OpenCl) && update != Update::Exchange => {
             cx.ir.binary(InstructionOpcode::Mul, operand, operand.ty().int(element.size), "")
         }
         _ => operand,

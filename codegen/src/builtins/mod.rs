@@ -14,6 +14,7 @@ mod memory;
 mod nvptx;
 mod nvptx_atomic;
 mod ordering;
+mod text;
 mod vector;
 
 use context::Context;
@@ -89,6 +90,7 @@ fn emit<'ctx>(cx: &Context<'_, 'ctx>) -> Option<Value<'ctx>> {
         Operation::Overflow(operation) => arithmetic::overflow(cx, operation),
         Operation::WithCarry(operation) => arithmetic::with_carry(cx, operation),
         Operation::Memory(operation) => memory::lower(cx, operation),
+        Operation::Text(operation) => text::lower(cx, operation),
         Operation::Control(control) => return hints::lower(cx, control),
         Operation::Atomic(atomic) => return atomic::lower(cx, atomic),
     })

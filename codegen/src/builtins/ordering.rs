@@ -34,6 +34,12 @@ pub const HIP_SCOPES: Choices<&str> = Choices {
     default: "",
 };
 
+/// `__OPENCL_MEMORY_SCOPE_*`.
+pub const OPENCL_SCOPES: Choices<&str> = Choices {
+    cases: &[(&[0], "singlethread"), (&[1], "workgroup"), (&[2], "agent"), (&[4], "wavefront")],
+    default: "",
+};
+
 /// The weakness of a compare-exchange.
 pub const FLAG: Choices<bool> = Choices { cases: &[(&[0], false)], default: true };
 

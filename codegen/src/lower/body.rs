@@ -67,7 +67,8 @@ impl<'a, 'ctx> BodyCx<'a, 'ctx> {
         entry.append_to(value);
         ir.go_to_end(entry);
         ir.clear_location();
-        let line_scope = cx.lines.map(|lines| {
+        // Code with no lines of its own takes the line of its call when it is inlined, which is the one to report.
+        let line_scope = cx.lines.filter(|_| !cx.sources.is_built_in(function.span)).map(|lines| {
             let at = cx.sources.locate(cx.sources.written(function.span).start);
             let (file, line, start) =
                 at.map_or((("", false), 0, 0), |at| ((&at.file.name, at.file.built_in), at.line, at.file.start));

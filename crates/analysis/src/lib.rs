@@ -15,6 +15,7 @@ use hir::gpu::Target;
 
 use crate::options::Options;
 pub use crate::present::present;
+pub use sema::{Excess, Memory, explain_excess};
 
 /// What the spans and symbols of one translation unit refer to.
 #[derive(Default)]

@@ -1,6 +1,6 @@
 //! Finds the user's line for what LLVM and the linker report, which know only symbols.
 
-use analysis::{Analysis, Origin};
+use analysis::{Analysis, Excess, Memory, Origin, explain_excess};
 use base::{Diagnostic, Severity, Span};
 use llvm::{Level, Message};
 
@@ -10,6 +10,9 @@ const NO_PLACE: &str = "<unknown>:0:0: ";
 /// The place is the one that the message gives, or else that of the last symbol it names. `units` are the source files
 /// in the module; `only_unit` says that nothing else went into it, without which an offset could be any file's.
 pub fn locate<'a>(message: &Message, units: &'a [Analysis], only_unit: bool) -> (Diagnostic, Option<&'a Origin>) {
+    if let Some((diagnostic, origin)) = over_limit(&message.text, units) {
+        return (diagnostic, Some(origin));
+    }
     let text = message.text.strip_prefix(NO_PLACE).unwrap_or(&message.text);
     let by_cookie = message.source_cookie.filter(|_| only_unit).and_then(|cookie| {
         let (origin, start) = (&units.first()?.origin, u32::try_from(cookie).ok()?);
@@ -42,6 +45,21 @@ pub fn locate<'a>(message: &Message, units: &'a [Analysis], only_unit: bool) -> 
     };
     let (origin, span) = given.map(|(origin, span, _)| (origin, span)).or(named).unzip();
     (Diagnostic::new(severity, span.unwrap_or(Span::NONE), readable), origin)
+}
+
+/// Explains a message such as `local memory (70000) exceeds limit (65536) in function 'k'`.
+fn over_limit<'a>(text: &str, units: &'a [Analysis]) -> Option<(Diagnostic, &'a Origin)> {
+    let (before, after) = text.split_once(") exceeds limit (")?;
+    let (resource, needed) = before.rsplit_once(" (")?;
+    let (limit, symbol) = after.strip_suffix('\'')?.split_once(") in function '")?;
+    let resources = [("local memory", Memory::Shared), ("stack frame size", Memory::Stack)];
+    let (_, memory) = resources.into_iter().find(|(name, _)| resource.ends_with(name))?;
+    let excess = Excess { memory, needed: needed.parse().ok()?, limit: limit.parse().ok()? };
+    units.iter().find_map(|unit| {
+        let program = unit.program.as_ref()?;
+        let function = program.emitted_functions.iter().find(|&&id| program.functions[id].symbol == symbol)?;
+        Some((explain_excess(program, &unit.origin.names, *function, &excess), &unit.origin))
+    })
 }
 
 fn is_symbol_character(c: char) -> bool {

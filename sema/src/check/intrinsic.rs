@@ -16,7 +16,8 @@ use super::value::{Operand, OverloadSet, Value};
 const INTRINSICS: &[&str] = &[
     "__builtin_FILE", "__builtin_FUNCTION", "__builtin_LINE", "__builtin_addressof", "__builtin_bit_cast",
     "__builtin_choose_expr", "__builtin_constant_p", "__builtin_convertvector", "__builtin_launder",
-    "__builtin_offsetof", "__builtin_printf",
+    "__builtin_offsetof", "__builtin_printf", "__atomic_always_lock_free", "__atomic_is_lock_free",
+    "__c11_atomic_is_lock_free",
 ];
 
 pub fn is_intrinsic(name: &str) -> bool {
@@ -64,6 +65,8 @@ impl<'a> Checker<'a> {
                     self.aside(span, |this| this.value(operand).map(|value| this.value_arg(value).is_ok()))?;
                 Ok(self.integer(Ty::INT, is_constant.into(), span))
             }
+            ("__atomic_always_lock_free" | "__atomic_is_lock_free", [size, _])
+            | ("__c11_atomic_is_lock_free", [size]) => self.is_lock_free(size, args.get(1).copied(), span),
             ("__builtin_bit_cast", [to, value]) => self.bit_cast(to, value, span),
             ("__builtin_convertvector", [value, to]) => self.convert_vector(value, to, span),
             ("__builtin_offsetof", [class, member]) => {
@@ -82,6 +85,16 @@ impl<'a> Checker<'a> {
             }
             _ => bail!(span, "wrong number of arguments for `{name}`"),
         }
+    }
+
+    /// Without an object, or with a null pointer, the object is taken to be aligned to its size.
+    fn is_lock_free(&mut self, size: &'a Expr<'a>, object: Option<&'a Expr<'a>>, span: Span) -> Checked<Value> {
+        let size = self.constant_count(size)?;
+        let object = object.map(|object| self.value(object)).transpose()?.filter(|object| !object.is_null);
+        let pointer = object.map(|object| self.decayed(object.ty));
+        let align =
+            pointer.map_or(Some(size), |pointer| Some(self.program().layout(self.types().pointee(pointer)?)?.align));
+        Ok(self.integer(Ty::BOOL, (matches!(size, 1 | 2 | 4 | 8) && align.unwrap_or(1) >= size).into(), span))
     }
 
     fn bit_cast(&mut self, to: &'a Expr<'a>, value: &'a Expr<'a>, span: Span) -> Checked<Value> {

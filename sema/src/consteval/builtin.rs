@@ -42,6 +42,10 @@ impl Frame<'_, '_> {
             ("assume", _) => Ok(Value::VOID),
             ("strlen", &[text]) => Ok(Value::int(self.c_string(text)?.len() as i128)),
             ("strcmp", &[left, right]) => Ok(Value::int(self.c_string(left)?.cmp(&self.c_string(right)?) as i128)),
+            ("strncmp" | "memcmp", &[left, right, count]) => {
+                let (count, terminated) = (self.value(count)?.as_int()? as usize, name == "strncmp");
+                Ok(Value::int(self.bytes(left, count, terminated)?.cmp(&self.bytes(right, count, terminated)?) as i128))
+            }
             ("labs" | "llabs", _) => self.integer_builtin("abs", args, ty),
             (_, &[left, right, result]) if name.ends_with("_overflow") => {
                 self.overflow_builtin(name, left, right, result)
@@ -61,16 +65,22 @@ impl Frame<'_, '_> {
     }
 
     fn c_string(&mut self, arg: ExprId) -> Outcome<Vec<u8>> {
+        self.bytes(arg, usize::MAX, true)
+    }
+
+    /// At most `count` characters, and if `terminated` only those before a null one.
+    fn bytes(&mut self, arg: ExprId, count: usize, terminated: bool) -> Outcome<Vec<u8>> {
         let mut pointer = self.value(arg)?.as_pointer()?;
         let mut text = Vec::new();
-        loop {
+        while text.len() < count {
             self.machine.steps.spend(1)?;
             match self.machine.read(&Place::new(pointer, Ty::CHAR))?.as_int()? {
-                0 => return Ok(text),
+                0 if terminated => break,
                 byte => text.push(byte as u8),
             }
             pointer.offset += 1;
         }
+        Ok(text)
     }
 
     fn integer_builtin(&mut self, stem: &str, args: &[ExprId], ty: Ty) -> Outcome<Value> {

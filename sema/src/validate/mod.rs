@@ -6,11 +6,12 @@ mod launch_bounds;
 mod reach;
 mod returns;
 mod shared_memory;
+mod totals;
 mod undefined;
 
-pub use shared_memory::shared_variables;
+pub use totals::{Excess, Memory, explain_excess};
 
-use base::{Diagnostic, Sources};
+use base::{Diagnostic, Names, Sources};
 use hir::{Address, Program};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -18,7 +19,7 @@ use rustc_hash::FxBuildHasher;
 use crate::Options;
 use reach::Reach;
 
-pub fn validate(program: &Program, sources: &Sources, options: &Options) -> Vec<Diagnostic> {
+pub fn validate(program: &Program, names: &Names, sources: &Sources, options: &Options) -> Vec<Diagnostic> {
     let reach = Reach::new(program);
     // The instances of a template repeat its faults.
     let mut diagnostics = IndexSet::<_, FxBuildHasher>::default();
@@ -33,6 +34,9 @@ pub fn validate(program: &Program, sources: &Sources, options: &Options) -> Vec<
         let mut found = builtins::check(program, options.target, body);
         found.extend(launch_bounds::check(function));
         found.extend(returns::check(program, function, body, runs));
+        if function.flags.contains(hir::FunctionFlags::KERNEL) {
+            found.extend(totals::check_shared(program, names, options.target, id));
+        }
         if runs {
             found.extend(constant_writes::check(program, body));
         }

@@ -1,24 +1,14 @@
 //! `__shared__` variables that cannot fit.
 //!
-//! Optimisation may remove a variable, so only one that is too large alone is reported here. The back end knows a
-//! kernel's true total.
+//! Optimisation may remove a variable, so only one that is too large alone is reported here. A kernel's true total is
+//! known later, and `totals` explains it.
 
 use base::{Diagnostic, Span};
 use hir::gpu::Target;
-use hir::{Address, FunctionId, GlobalId, Program, Storage};
+use hir::{Address, GlobalId, Program, Storage};
 
-use super::reach::Search;
-
-/// The statically sized `__shared__` variables that `kernel` reaches, with their sizes in bytes, largest first.
-pub fn shared_variables(program: &Program, kernel: FunctionId) -> Vec<(GlobalId, u64)> {
-    let mut search = Search::default();
-    search.extend(program, [Address::Function(kernel)]);
-    let mut variables: Vec<_> = search.found.keys().filter_map(|&used| shared_variable(program, used)).collect();
-    variables.sort_by_key(|&(_, size)| std::cmp::Reverse(size));
-    variables
-}
-
-fn shared_variable(program: &Program, used: Address) -> Option<(GlobalId, u64)> {
+/// With its size, if that is static.
+pub fn shared_variable(program: &Program, used: Address) -> Option<(GlobalId, u64)> {
     let Address::Global(id) = used else { return None };
     let global = &program.globals[id];
     (global.storage == Storage::Shared).then_some((id, program.layout(global.ty)?.size))

@@ -46,6 +46,8 @@ fn unasked(name: &str, features: &str) -> &'static str {
         "fdot2c_f32_bf16" => "!dot13-insts",
         "mfma_i32_16x16x16i8" | "mfma_i32_32x32x8i8" => "!gfx940-insts",
         "mfma_i32_16x16x32_i8" | "mfma_i32_32x32x16_i8" => "gfx940-insts",
+        _ if name.starts_with("image_bvh") && features == "gfx10-insts" => "gfx10-3-insts,!gfx1250-insts",
+        _ if name.contains("bvh") => "!gfx1250-insts",
         _ if name.starts_with("interp_") => "!gfx90a-insts,!gfx11-insts",
         _ if features == "mai-insts" => matrix_core(name),
         _ if !name.contains("wmma") => "",

@@ -23,6 +23,8 @@ pub enum Family {
     Scoped,
     /// `__hip_atomic_*`: orders and a `__HIP_MEMORY_SCOPE_*`.
     Hip,
+    /// `__opencl_atomic_*`: orders and an `__OPENCL_MEMORY_SCOPE_*`.
+    OpenCl,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,7 +76,7 @@ impl Atomic {
     }
 
     pub fn has_scope(self) -> bool {
-        matches!(self.family, Family::Scoped | Family::Hip)
+        matches!(self.family, Family::Scoped | Family::Hip | Family::OpenCl)
     }
 
     pub(super) fn signature(self, program: &mut Program, args: &[Ty]) -> Result<BuiltinSignature, String> {
@@ -112,6 +114,7 @@ impl Atomic {
         match self.family {
             Family::Sync | Family::Gnu => Ok(()),
             Family::Scoped => check(end, "a `__MEMORY_SCOPE_*`", &[0, 1, 2, 3, 4, 5]),
+            Family::OpenCl => check(end, "an `__OPENCL_MEMORY_SCOPE_*`", &[0, 1, 2, 3, 4]),
             Family::Hip => check(end, "a `__HIP_MEMORY_SCOPE_*`", &[1, 2, 3, 4, 5, 6]),
         }
     }

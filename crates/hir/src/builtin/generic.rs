@@ -31,6 +31,7 @@ pub enum Operation {
     Overflow(Arithmetic),
     WithCarry(Arithmetic),
     Memory(Memory),
+    Text(Text),
     Control(Control),
     Shuffle,
     Atomic(Atomic),
@@ -105,6 +106,16 @@ pub enum Memory {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Text {
+    Length,
+    /// Stops at the first difference, after as many bytes as a third argument says, or at a null character.
+    Compare {
+        counted: bool,
+        terminated: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Control {
     Expect,
     ExpectWithProbability,
@@ -167,6 +178,13 @@ impl Row {
                 Ok(BuiltinSignature::new(fixed, &[fixed, fixed, fixed, program.types.pointer(fixed)]))
             }
             Operation::Memory(memory) => memory_signature(memory, program, args),
+            Operation::Text(Text::Length) => {
+                Ok(BuiltinSignature::new(Ty::SIZE, &[pointer_to_const(program, Ty::CHAR)]))
+            }
+            Operation::Text(Text::Compare { counted, terminated }) => {
+                let bytes = pointer_to_const(program, if terminated { Ty::CHAR } else { Ty::VOID });
+                Ok(BuiltinSignature::new(Ty::INT, &[bytes, bytes, Ty::SIZE][..2 + usize::from(counted)]))
+            }
             Operation::Control(control) => Ok(control_signature(control)),
             Operation::Shuffle => shuffle_signature(program, args),
             Operation::Atomic(atomic) => atomic.signature(program, args),

@@ -8,7 +8,8 @@ use super::generic::{self, Arithmetic, Row};
 use crate::{FloatKind, IntKind, Ty};
 
 /// Every name starts with one of these, so other identifiers are turned away without a search.
-pub const PREFIXES: [&str; 6] = ["__builtin_", "__hip_atomic_", "__atomic_", "__scoped_atomic_", "__sync_", "__c11_"];
+pub const PREFIXES: [&str; 7] =
+    ["__builtin_", "__opencl_atomic_", "__hip_atomic_", "__atomic_", "__scoped_atomic_", "__sync_", "__c11_"];
 
 pub fn rows() -> impl Iterator<Item = &'static Row> {
     GROUPS.iter().copied().flatten()
@@ -104,6 +105,19 @@ macro_rules! gnu_atomics {
     };
 }
 
+/// What `__hip_atomic_*` and `__opencl_atomic_*` have in common.
+macro_rules! hip_atomics {
+    ($family:ident $prefix:literal) => {
+        atomics!($family $prefix:
+            "load" Load, "store" Store, "exchange" EXCHANGE,
+            "compare_exchange_weak" CompareExchange { weak: Some(true) },
+            "compare_exchange_strong" CompareExchange { weak: Some(false) },
+            "fetch_add" FetchThen(Update::Add), "fetch_sub" FetchThen(Update::Sub), "fetch_and" FetchThen(Update::And),
+            "fetch_or" FetchThen(Update::Or), "fetch_xor" FetchThen(Update::Xor), "fetch_min" FetchThen(Update::Min),
+            "fetch_max" FetchThen(Update::Max))
+    };
+}
+
 const EXCHANGE: Access = FetchThen(Update::Exchange);
 
 const fn atomic(name: &'static str, family: Family, access: Access, indirect: bool) -> Row {
@@ -180,19 +194,19 @@ static GROUPS: &[&[Row]] = {
             "memmove" => Memory(Move), "alloca" => Memory(Alloca), "prefetch" => Memory(Prefetch),
             "nontemporal_load" => Memory(NontemporalLoad), "nontemporal_store" => Memory(NontemporalStore),
             "assume_aligned" => Memory(AssumeAligned), "shufflevector" => Shuffle,
+            "strlen" => Text(generic::Text::Length),
+            "strcmp" => Text(generic::Text::Compare { counted: false, terminated: true }),
+            "strncmp" => Text(generic::Text::Compare { counted: true, terminated: true }),
+            "memcmp" => Text(generic::Text::Compare { counted: true, terminated: false }),
             "expect" => Control(Expect), "expect_with_probability" => Control(ExpectWithProbability),
             "unpredictable" => Control(Unpredictable), "assume" => Control(Assume),
-            "unreachable" => Control(Unreachable), "trap" => Control(Trap), "debugtrap" => Control(DebugTrap),
+            "unreachable" => Control(Unreachable), "trap" => Control(Trap), "abort" => Control(Trap),
+            "debugtrap" => Control(DebugTrap),
             "readcyclecounter" => Control(CycleCounter), "readsteadycounter" => Control(SteadyCounter),
         ),
 
-        atomics!(Hip "__hip_atomic_":
-            "load" Load, "store" Store, "exchange" EXCHANGE,
-            "compare_exchange_weak" CompareExchange { weak: Some(true) },
-            "compare_exchange_strong" CompareExchange { weak: Some(false) },
-            "fetch_add" FetchThen(Update::Add), "fetch_sub" FetchThen(Update::Sub), "fetch_and" FetchThen(Update::And),
-            "fetch_or" FetchThen(Update::Or), "fetch_xor" FetchThen(Update::Xor), "fetch_min" FetchThen(Update::Min),
-            "fetch_max" FetchThen(Update::Max)),
+        hip_atomics!(Hip "__hip_atomic_"),
+        hip_atomics!(OpenCl "__opencl_atomic_"),
         gnu_atomics!(Gnu "__atomic_"),
         gnu_atomics!(Scoped "__scoped_atomic_"),
         atomics!(Gnu "__atomic_": "test_and_set" TestAndSet, "clear" Clear, "signal_fence" SignalFence),
