@@ -2,6 +2,7 @@
 #pragma once
 #include <cuda_bf16.h>
 #include <rhipcc/fp8_integer.h>
+#include <rhipcc/fp8_ocp.h>
 
 #define __CUDA_FP8_TYPES_EXIST__
 
@@ -13,26 +14,12 @@ typedef unsigned __nv_fp8x4_storage_t;
 
 #define __RHIP_OCP_MODE __nv_saturation_t saturation, __nv_fp8_interpretation_t format
 
-namespace __rhip {
-// Scales the magnitude so that one unit is the last place of its binade, and rounds to an integer.
-__RHIP_ROUTINE unsigned char ocp_code(float value, __RHIP_OCP_MODE) {
-  bool narrow = format == __NV_E4M3;
-  int fraction = narrow ? 3 : 2, lowest = narrow ? -6 : -14, largest = narrow ? 0x7e : 0x7b;
-  if (value != value) return 0x7f;
-  float size = __builtin_fminf(__builtin_fabsf(value), 65536);
-  int exponent = (__float_as_int(size) >> 23) - 127;
-  if (exponent < lowest) exponent = lowest;
-  int code = ((exponent - lowest) << fraction) + (int)__builtin_rintf(size * __int_as_float((127 + fraction - exponent) << 23));
-  if (code > largest) code = largest + (saturation == __NV_NOSAT);
-  return (__float_as_uint(value) >> 24 & 0x80) | code;
-}
-}
-
 __RHIP_BOTH __nv_fp8x2_storage_t __nv_cvt_float2_to_fp8x2(float2 v, __RHIP_OCP_MODE) {
 #if defined(__NVPTX__) && __CUDA_ARCH__ >= 890
   if (saturation == __NV_SATFINITE) return format == __NV_E4M3 ? __nvvm_ff_to_e4m3x2_rn(v.y, v.x) : __nvvm_ff_to_e5m2x2_rn(v.y, v.x);
 #endif
-  return __rhip::ocp_code(v.x, saturation, format) | __rhip::ocp_code(v.y, saturation, format) << 8;
+  bool narrow = format == __NV_E4M3, saturates = saturation == __NV_SATFINITE;
+  return __rhip::ocp_code(v.x, narrow, saturates) | __rhip::ocp_code(v.y, narrow, saturates) << 8;
 }
 __RHIP_BOTH __half_raw __nv_cvt_fp8_to_halfraw(__nv_fp8_storage_t code, __nv_fp8_interpretation_t format) {
   if (format == __NV_E5M2) return __ushort_as_half(code << 8);

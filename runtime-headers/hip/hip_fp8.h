@@ -1,55 +1,69 @@
-// 8-bit floats in AMD's FNUZ formats: no infinity, no negative zero, and 0x80 is the only NaN.
+// 8-bit floats. AMD's FNUZ formats have no infinity and no negative zero, and 0x80 is their only NaN.
+// Of the OCP formats, E4M3 has no infinity and one NaN of each sign, and E5M2 is a half's upper byte.
 #pragma once
 #include <hip/hip_bf16.h>
 #include <hip/hip_fp16.h>
 #include <rhipcc/fp8_integer.h>
+#include <rhipcc/fp8_ocp.h>
 
-enum __hip_fp8_interpretation_t { __HIP_E4M3_FNUZ, __HIP_E5M2_FNUZ };
+#define HIP_FP8_TYPE_FNUZ 1
+#define HIP_FP8_TYPE_OCP 1
+
+enum __hip_fp8_interpretation_t { __HIP_E4M3_FNUZ, __HIP_E5M2_FNUZ, __HIP_E4M3, __HIP_E5M2 };
 enum __hip_saturation_t { __HIP_NOSAT, __HIP_SATFINITE };
 typedef unsigned char __hip_fp8_storage_t;
 typedef unsigned short __hip_fp8x2_storage_t;
 typedef unsigned __hip_fp8x4_storage_t;
 
 #define __RHIP_FP8_MODE __hip_saturation_t saturation, __hip_fp8_interpretation_t format
-#define __RHIP_FP8_FRACTION_BITS (format == __HIP_E4M3_FNUZ ? 3 : 2)
-#define __RHIP_FP8_BIAS (format == __HIP_E4M3_FNUZ ? 8 : 16)
+#define __RHIP_FP8_IS_OCP(format) (format == __HIP_E4M3 || format == __HIP_E5M2)
+#define __RHIP_FP8_IS_NARROW(format) (format == __HIP_E4M3 || format == __HIP_E4M3_FNUZ)
+#define __RHIP_FP8_FRACTION_BITS (__RHIP_FP8_IS_NARROW(format) ? 3 : 2)
+#define __RHIP_FP8_BIAS ((__RHIP_FP8_IS_NARROW(format) ? 8 : 16) - __RHIP_FP8_IS_OCP(format))
 
+// A GPU has instructions for one pair of formats at most.
 #ifdef __gfx942__
-__RHIP_ROUTINE __hip_fp8_storage_t __hip_cvt_float_to_fp8(float value, __RHIP_FP8_MODE) {
-  float largest = format == __HIP_E4M3_FNUZ ? 240.0f : 57344.0f;
-  if (saturation == __HIP_SATFINITE && (__builtin_bit_cast(unsigned, value) & 0x7f800000) != 0x7f800000)
-    value = __builtin_amdgcn_fmed3f(value, largest, -largest);
-  return format == __HIP_E4M3_FNUZ ? __builtin_amdgcn_cvt_pk_fp8_f32(value, value, 0, false)
-                                   : __builtin_amdgcn_cvt_pk_bf8_f32(value, value, 0, false);
-}
-namespace __rhip {
-__RHIP_BOTH float fp8_value(__hip_fp8_storage_t code, __hip_fp8_interpretation_t format) {
-  return format == __HIP_E4M3_FNUZ ? __builtin_amdgcn_cvt_f32_fp8(code, 0) : __builtin_amdgcn_cvt_f32_bf8(code, 0);
-}
-}
-#else
-// Scales the magnitude so that one unit is the last place of its binade, and rounds to an integer.
-// A carry out of the fraction moves into the exponent, as it should.
+#define __RHIP_FP8_IS_NATIVE(format) !__RHIP_FP8_IS_OCP(format)
+#elif defined(__gfx950__) || defined(__GFX12__)
+#define __RHIP_FP8_IS_NATIVE(format) __RHIP_FP8_IS_OCP(format)
+#endif
+
 __RHIP_ROUTINE __hip_fp8_storage_t __hip_cvt_float_to_fp8(float value, __RHIP_FP8_MODE) {
   unsigned bits = __builtin_bit_cast(unsigned, value);
-  if ((bits & 0x7f800000) == 0x7f800000) return 0x80;
+  bool is_finite = (bits & 0x7f800000) != 0x7f800000, saturates = saturation == __HIP_SATFINITE;
+#ifdef __RHIP_FP8_IS_NATIVE
+  if (__RHIP_FP8_IS_NATIVE(format)) {
+    float largest = format == __HIP_E4M3_FNUZ ? 240.0f : format == __HIP_E4M3 ? 448.0f : 57344.0f;
+    if (saturates && is_finite) value = __builtin_amdgcn_fmed3f(value, largest, -largest);
+    return __RHIP_FP8_IS_NARROW(format) ? __builtin_amdgcn_cvt_pk_fp8_f32(value, value, 0, false)
+                                        : __builtin_amdgcn_cvt_pk_bf8_f32(value, value, 0, false);
+  }
+#endif
+  if (__RHIP_FP8_IS_OCP(format)) return __rhip::ocp_code(value, format == __HIP_E4M3, saturates && is_finite);
+  if (!is_finite) return 0x80;
+  // Scales the magnitude so that one unit is the last place of its binade, and rounds to an integer.
+  // A carry out of the fraction moves into the exponent, as it should.
   int exponent = (int)(bits >> 23 & 255) - 127, lowest = 1 - __RHIP_FP8_BIAS;
   if (exponent < lowest) exponent = lowest;
   int units = __builtin_rintf(__builtin_ldexpf(__builtin_fabsf(value), __RHIP_FP8_FRACTION_BITS - exponent));
   int code = ((exponent - lowest) << __RHIP_FP8_FRACTION_BITS) + units;
-  if (code > 127 && saturation != __HIP_SATFINITE) return 0x80;
+  if (code > 127 && !saturates) return 0x80;
   return code == 0 ? 0 : (bits >> 24 & 0x80) | (code > 127 ? 127 : code);
 }
 namespace __rhip {
 __RHIP_ROUTINE float fp8_value(__hip_fp8_storage_t code, __hip_fp8_interpretation_t format) {
-  if (code == 0x80) return __builtin_nanf("");
+#ifdef __RHIP_FP8_IS_NATIVE
+  if (__RHIP_FP8_IS_NATIVE(format))
+    return __RHIP_FP8_IS_NARROW(format) ? __builtin_amdgcn_cvt_f32_fp8(code, 0) : __builtin_amdgcn_cvt_f32_bf8(code, 0);
+#endif
+  if (format == __HIP_E5M2) return __builtin_bit_cast(_Float16, (unsigned short)(code << 8));
+  if (format == __HIP_E4M3 ? (code & 127) == 127 : code == 0x80) return __builtin_nanf("");
   int exponent = (code & 127) >> __RHIP_FP8_FRACTION_BITS;
   if (exponent == 0) exponent = 1;
-  int units = (code & 127) - ((exponent - 1) << __RHIP_FP8_FRACTION_BITS);
+  float units = (code & 127) - ((exponent - 1) << __RHIP_FP8_FRACTION_BITS);
   return __builtin_ldexpf(code & 0x80 ? -units : units, exponent - __RHIP_FP8_BIAS - __RHIP_FP8_FRACTION_BITS);
 }
 }
-#endif
 
 __RHIP_BOTH __hip_fp8_storage_t __hip_cvt_double_to_fp8(double value, __RHIP_FP8_MODE) {
   return __hip_cvt_float_to_fp8(__rhip::round_to_odd(value), saturation, format);
@@ -81,7 +95,7 @@ __RHIP_BOTH __half2_raw __hip_cvt_fp8x2_to_halfraw2(__hip_fp8x2_storage_t codes,
   Storage __x;                                                                          \
   static constexpr __hip_saturation_t __default_saturation = __HIP_SATFINITE;           \
   static constexpr __hip_fp8_interpretation_t __default_interpret = format;             \
-  static constexpr unsigned __we = format == __HIP_E4M3_FNUZ ? 4 : 5, __wm = 7 - __we
+  static constexpr unsigned __we = __RHIP_FP8_IS_NARROW(format) ? 4 : 5, __wm = 7 - __we
 #define __RHIP_FP8_ENCODE(from, to, ...) __hip_cvt_##from##_to_##to(__VA_ARGS__, __HIP_SATFINITE, __default_interpret)
 #define __RHIP_FP8_LANE(lane) __rhip::fp8_value(__x >> 8 * lane, __default_interpret)
 #define __RHIP_FP8_FROM(Type, From) __RHIP_MEMBER Type(From value) : __x(__RHIP_FP8_ENCODE(float, fp8, (float)value)) {}
@@ -100,7 +114,7 @@ __RHIP_BOTH __half2_raw __hip_cvt_fp8x2_to_halfraw2(__hip_fp8x2_storage_t codes,
     __RHIP_MEMBER operator double() const { return __RHIP_FP8_LANE(0); }                       \
     __RHIP_MEMBER operator __half() const { return __float2half(__RHIP_FP8_LANE(0)); }         \
     __RHIP_MEMBER operator __hip_bfloat16() const { return __RHIP_FP8_LANE(0); }               \
-    __RHIP_MEMBER operator bool() const { return __x != 0; }                                   \
+    __RHIP_MEMBER operator bool() const { return __RHIP_FP8_IS_OCP(format) ? __x & 127 : __x; } \
     __RHIP_FP8_INTEGER(Type, char) __RHIP_FP8_INTEGER(Type, signed char)                       \
     __RHIP_FP8_INTEGER(Type, unsigned char) __RHIP_FP8_INTEGER(Type, short)                    \
     __RHIP_FP8_INTEGER(Type, unsigned short) __RHIP_FP8_INTEGER(Type, int)                     \
@@ -139,3 +153,9 @@ __RHIP_FP8_QUAD(__hip_fp8x4_e4m3_fnuz, __HIP_E4M3_FNUZ);
 __RHIP_FP8_SCALAR(__hip_fp8_e5m2_fnuz, __HIP_E5M2_FNUZ);
 __RHIP_FP8_PAIR(__hip_fp8x2_e5m2_fnuz, __HIP_E5M2_FNUZ);
 __RHIP_FP8_QUAD(__hip_fp8x4_e5m2_fnuz, __HIP_E5M2_FNUZ);
+__RHIP_FP8_SCALAR(__hip_fp8_e4m3, __HIP_E4M3);
+__RHIP_FP8_PAIR(__hip_fp8x2_e4m3, __HIP_E4M3);
+__RHIP_FP8_QUAD(__hip_fp8x4_e4m3, __HIP_E4M3);
+__RHIP_FP8_SCALAR(__hip_fp8_e5m2, __HIP_E5M2);
+__RHIP_FP8_PAIR(__hip_fp8x2_e5m2, __HIP_E5M2);
+__RHIP_FP8_QUAD(__hip_fp8x4_e5m2, __HIP_E5M2);

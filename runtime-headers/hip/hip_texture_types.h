@@ -10,3 +10,7 @@ enum hipTextureReadMode { hipReadModeElementType, hipReadModeNormalizedFloat };
 enum hipTextureFilterMode { hipFilterModePoint, hipFilterModeLinear };
 enum hipTextureAddressMode { hipAddressModeWrap, hipAddressModeClamp, hipAddressModeMirror, hipAddressModeBorder };
 enum hipSurfaceBoundaryMode { hipBoundaryModeZero, hipBoundaryModeTrap, hipBoundaryModeClamp };
+
+#if !defined(__CUDA__) && !defined(__NVPTX__)
+#include <rhipcc/hip/texture_references.h>
+#endif

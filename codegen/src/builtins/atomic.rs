@@ -241,10 +241,9 @@ pub fn repeat<'ctx>(cx: &Context<'_, 'ctx>, op: AtomicRMWBinOp, old: Value<'ctx>
 
 fn compare_exchange<'ctx>(cx: &Context<'_, 'ctx>, atomic: Atomic, weak: Option<bool>) -> Emitted<'ctx> {
     let ir = cx.ir;
-    let desired = input(cx, atomic, 2);
     let weak = weak.map_or_else(|| cx.args[3], |weak| ir.int(1, weak));
     let attempt = |ordering, weak| {
-        let values = [cx.load(storage(cx), 1), desired];
+        let values = [cx.load(storage(cx), 1), input(cx, atomic, 2)];
         let pair = ir.cmpxchg(cx.args[0], values, ordering, weak, is_volatile(cx, atomic));
         exclude_private_memory(cx, atomic, pair);
         let [old, replaced] = cx.unpack(pair);

@@ -17,6 +17,10 @@ pub fn lower<'ctx>(cx: &Context<'_, 'ctx>, row: &Row) -> Value<'ctx> {
     if result == ir.void_type() {
         return value;
     }
+    // A cluster's shared address is kept as it is, since it may be in another block's memory.
+    if row.intrinsic_types.starts_with("p7") && cx.is_nvidia() {
+        return cx.convert(cx.bits(value), cx.result_type());
+    }
     if !result.is_struct() {
         return cx.convert(value, cx.result_type());
     }

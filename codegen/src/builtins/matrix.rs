@@ -5,6 +5,7 @@ use llvm::ir::{Type, Value, Wrap};
 
 use super::Context;
 
+const REGISTER_ALIGN: u64 = 4;
 const LAYOUTS: [&str; 2] = ["row", "col"];
 
 pub fn lower<'ctx>(cx: &Context<'_, 'ctx>, matrix: Matrix<'_>) -> Value<'ctx> {
@@ -17,7 +18,7 @@ pub fn lower<'ctx>(cx: &Context<'_, 'ctx>, matrix: Matrix<'_>) -> Value<'ctx> {
     match matrix.step {
         MatrixStep::Load(fragment) => {
             let load = mover(&format!("load.{fragment}"), args[1]);
-            write_fragment(cx, ir.call(load.global_type(), load, &args[1..3], ""))
+            write_fragment(cx, cx.fast(ir.call(load.global_type(), load, &args[1..3], "")))
         }
         MatrixStep::Store => {
             let store = mover("store.d", args[0]);
@@ -38,7 +39,7 @@ pub fn lower<'ctx>(cx: &Context<'_, 'ctx>, matrix: Matrix<'_>) -> Value<'ctx> {
             let fragments = [&params[..first], &params[first..first + second], &params[first + second..]];
             let registers: Vec<_> =
                 (1..).zip(fragments).flat_map(|(arg, types)| read_fragment(cx, arg, types)).collect();
-            write_fragment(cx, ir.call(multiply.global_type(), multiply, &registers, ""))
+            write_fragment(cx, cx.fast(ir.call(multiply.global_type(), multiply, &registers, "")))
         }
     }
 }
@@ -48,7 +49,7 @@ fn register<'ctx>(cx: &Context<'_, 'ctx>, arg: usize, index: usize) -> Value<'ct
 }
 
 fn read_fragment<'ctx>(cx: &Context<'_, 'ctx>, arg: usize, types: &[Type<'ctx>]) -> Vec<Value<'ctx>> {
-    let load = |(index, &ty)| cx.ir.load(ty, register(cx, arg, index), cx.pointee_size(arg), false, "");
+    let load = |(index, &ty)| cx.ir.load(ty, register(cx, arg, index), REGISTER_ALIGN, false, "");
     types.iter().enumerate().map(load).collect()
 }
 
@@ -56,7 +57,7 @@ fn read_fragment<'ctx>(cx: &Context<'_, 'ctx>, arg: usize, types: &[Type<'ctx>])
 fn write_fragment<'ctx>(cx: &Context<'_, 'ctx>, call: Value<'ctx>) -> Value<'ctx> {
     for index in 0..call.ty().fields().len().max(1) {
         let value = if call.ty().is_struct() { cx.ir.extract_field(call, index as u32, "") } else { call };
-        cx.ir.store(value, register(cx, 0, index), cx.pointee_size(0), false);
+        cx.ir.store(value, register(cx, 0, index), REGISTER_ALIGN, false);
     }
     call
 }

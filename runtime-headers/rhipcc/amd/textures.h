@@ -76,6 +76,43 @@ __RHIP_SAMPLE(tex1DLod, sample_lod_1D, (float, float), (float x, float level), x
 __RHIP_SAMPLE(tex2DLod, sample_lod_2D, (__RHIP_POINT_2, float), (float x, float y, float level), (__RHIP_POINT_2{x, y}), level);
 __RHIP_SAMPLE(tex3DLod, sample_lod_3D, (__RHIP_POINT_4, float), (float x, float y, float z, float level),
               (__RHIP_POINT_4{x, y, z, 0}), level);
+__RHIP_SAMPLE(tex1DLayeredLod, sample_lod_1Da, (__RHIP_POINT_2, float), (float x, int layer, float level),
+              (__RHIP_POINT_2{x, (float)layer}), level);
+__RHIP_SAMPLE(tex2DLayeredLod, sample_lod_2Da, (__RHIP_POINT_4, float), (float x, float y, int layer, float level),
+              (__RHIP_POINT_4{x, y, (float)layer, 0}), level);
+__RHIP_SAMPLE(texCubemapLod, sample_lod_CM, (__RHIP_POINT_4, float), (float x, float y, float z, float level),
+              (__RHIP_POINT_4{x, y, z, 0}), level);
+__RHIP_SAMPLE(texCubemapLayeredLod, sample_lod_CMa, (__RHIP_POINT_4, float), (float x, float y, float z, int layer, float level),
+              (__RHIP_POINT_4{x, y, z, (float)layer}), level);
+
+// dx and dy say how far the coordinates move from one pixel to the next, which chooses the level.
+#define __RHIP_SLOPES_2 (__RHIP_POINT_2{dx.x, dx.y}), (__RHIP_POINT_2{dy.x, dy.y})
+__RHIP_SAMPLE(tex1DGrad, sample_grad_1D, (float, float, float), (float x, float dx, float dy), x, dx, dy);
+__RHIP_SAMPLE(tex2DGrad, sample_grad_2D, (__RHIP_POINT_2, __RHIP_POINT_2, __RHIP_POINT_2),
+              (float x, float y, float2 dx, float2 dy), (__RHIP_POINT_2{x, y}), __RHIP_SLOPES_2);
+__RHIP_SAMPLE(tex3DGrad, sample_grad_3D, (__RHIP_POINT_4, __RHIP_POINT_4, __RHIP_POINT_4),
+              (float x, float y, float z, float4 dx, float4 dy), (__RHIP_POINT_4{x, y, z, 0}),
+              (__RHIP_POINT_4{dx.x, dx.y, dx.z, 0}), (__RHIP_POINT_4{dy.x, dy.y, dy.z, 0}));
+__RHIP_SAMPLE(tex1DLayeredGrad, sample_grad_1Da, (__RHIP_POINT_2, float, float), (float x, int layer, float dx, float dy),
+              (__RHIP_POINT_2{x, (float)layer}), dx, dy);
+__RHIP_SAMPLE(tex2DLayeredGrad, sample_grad_2Da, (__RHIP_POINT_4, __RHIP_POINT_2, __RHIP_POINT_2),
+              (float x, float y, int layer, float2 dx, float2 dy), (__RHIP_POINT_4{x, y, (float)layer, 0}), __RHIP_SLOPES_2);
+
+// One channel of each of the four texels that a linear filter would blend.
+__RHIP_EXTERN __RHIP_TEXEL __ockl_image_gather4r_2D(__RHIP_DESCRIPTOR, __RHIP_DESCRIPTOR, __RHIP_POINT_2);
+__RHIP_EXTERN __RHIP_TEXEL __ockl_image_gather4g_2D(__RHIP_DESCRIPTOR, __RHIP_DESCRIPTOR, __RHIP_POINT_2);
+__RHIP_EXTERN __RHIP_TEXEL __ockl_image_gather4b_2D(__RHIP_DESCRIPTOR, __RHIP_DESCRIPTOR, __RHIP_POINT_2);
+__RHIP_EXTERN __RHIP_TEXEL __ockl_image_gather4a_2D(__RHIP_DESCRIPTOR, __RHIP_DESCRIPTOR, __RHIP_POINT_2);
+template <class T> __RHIP_DEVICE T tex2Dgather(__rhip::texture_object texture, float x, float y, int channel = 0) {
+  __RHIP_POINT_2 at = {x, y};
+  return __rhip::texel<T>::read(channel == 0   ? __ockl_image_gather4r_2D(__RHIP_SAMPLED(texture), at)
+                                : channel == 1 ? __ockl_image_gather4g_2D(__RHIP_SAMPLED(texture), at)
+                                : channel == 2 ? __ockl_image_gather4b_2D(__RHIP_SAMPLED(texture), at)
+                                               : __ockl_image_gather4a_2D(__RHIP_SAMPLED(texture), at));
+}
+template <class T> __RHIP_DEVICE void tex2Dgather(T *out, __rhip::texture_object texture, float x, float y, int channel = 0) {
+  *out = tex2Dgather<T>(texture, x, y, channel);
+}
 
 // A surface's x is in bytes. An element is as large as T, which has to match the surface's format.
 // The hardware reads zero and drops writes outside a surface, so CUDA's clamping mode stops the kernel.
@@ -86,23 +123,31 @@ __RHIP_SAMPLE(tex3DLod, sample_lod_3D, (__RHIP_POINT_4, float), (float x, float 
 #define __RHIP_BOUNDARY
 #define __RHIP_ELEMENT_INDEX x /= (int)sizeof(T)
 #endif
-#define __RHIP_SURFACE(name, shape, Point, parameters, ...)                                               \
-  __RHIP_EXTERN __RHIP_TEXEL __ockl_image_load_##shape(__RHIP_DESCRIPTOR, Point);                         \
-  __RHIP_EXTERN void __ockl_image_store_##shape(__RHIP_DESCRIPTOR, Point, __RHIP_TEXEL);                  \
+#define __RHIP_SURFACE(name, shape, signature, parameters, ...)                                           \
+  __RHIP_EXTERN __RHIP_TEXEL __ockl_image_load_##shape(__RHIP_DESCRIPTOR, __RHIP_UNWRAP signature);       \
+  __RHIP_EXTERN void __ockl_image_store_##shape(__RHIP_DESCRIPTOR, __RHIP_UNWRAP signature, __RHIP_TEXEL); \
   template <class T> __RHIP_DEVICE void name##read(T *out, __rhip::surface_object surface, __RHIP_UNWRAP parameters __RHIP_BOUNDARY) { \
     __RHIP_ELEMENT_INDEX;                                                                                 \
-    *out = __rhip::texel<T>::read(__ockl_image_load_##shape(__RHIP_IMAGE(surface), Point{__VA_ARGS__}));  \
+    *out = __rhip::texel<T>::read(__ockl_image_load_##shape(__RHIP_IMAGE(surface), __VA_ARGS__));         \
   }                                                                                                       \
   template <class T> __RHIP_DEVICE T name##read(__rhip::surface_object surface, __RHIP_UNWRAP parameters __RHIP_BOUNDARY) { \
     __RHIP_ELEMENT_INDEX;                                                                                 \
-    return __rhip::texel<T>::read(__ockl_image_load_##shape(__RHIP_IMAGE(surface), Point{__VA_ARGS__}));  \
+    return __rhip::texel<T>::read(__ockl_image_load_##shape(__RHIP_IMAGE(surface), __VA_ARGS__));         \
   }                                                                                                       \
   template <class T> __RHIP_DEVICE void name##write(T value, __rhip::surface_object surface, __RHIP_UNWRAP parameters __RHIP_BOUNDARY) { \
     __RHIP_ELEMENT_INDEX;                                                                                 \
-    __ockl_image_store_##shape(__RHIP_IMAGE(surface), Point{__VA_ARGS__}, __rhip::texel<T>::write(value)); \
+    __ockl_image_store_##shape(__RHIP_IMAGE(surface), __VA_ARGS__, __rhip::texel<T>::write(value)); \
   }
-__RHIP_SURFACE(surf1D, 1D, int, (int x), x);
-__RHIP_SURFACE(surf2D, 2D, __rhip::int_2, (int x, int y), x, y);
-__RHIP_SURFACE(surf3D, 3D, __rhip::int_4, (int x, int y, int z), x, y, z, 0);
-__RHIP_SURFACE(surf1DLayered, 1Da, __rhip::int_2, (int x, int layer), x, layer);
-__RHIP_SURFACE(surf2DLayered, 2Da, __rhip::int_4, (int x, int y, int layer), x, y, layer, 0);
+__RHIP_SURFACE(surf1D, 1D, (int), (int x), x);
+__RHIP_SURFACE(surf2D, 2D, (__rhip::int_2), (int x, int y), __rhip::int_2{x, y});
+__RHIP_SURFACE(surf3D, 3D, (__rhip::int_4), (int x, int y, int z), __rhip::int_4{x, y, z, 0});
+__RHIP_SURFACE(surf1DLayered, 1Da, (__rhip::int_2), (int x, int layer), __rhip::int_2{x, layer});
+__RHIP_SURFACE(surf2DLayered, 2Da, (__rhip::int_4), (int x, int y, int layer), __rhip::int_4{x, y, layer, 0});
+__RHIP_SURFACE(surfCubemap, CM, (__rhip::int_2, int), (int x, int y, int face), __rhip::int_2{x, y}, face);
+#ifdef __CUDA__
+__RHIP_SURFACE(surfCubemapLayered, CMa, (__rhip::int_4, int), (int x, int y, int layerFace),
+               __rhip::int_4{x, y, layerFace / 6, 0}, layerFace % 6);
+#else
+__RHIP_SURFACE(surfCubemapLayered, CMa, (__rhip::int_4, int), (int x, int y, int face, int layer),
+               __rhip::int_4{x, y, layer, 0}, face);
+#endif

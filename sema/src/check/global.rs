@@ -120,7 +120,8 @@ impl<'a> Checker<'a> {
 
     fn allocate_variable(&mut self, mut identity: Identity, decls: Vec<Declared<'a>>, ty: Ty) -> GlobalId {
         let attributes: Vec<_> = decls.iter().flat_map(|declared| declared.decl.attributes).copied().collect();
-        let (span, placement) = (decls[0].decl.span, self.placement_of(&attributes));
+        let (span, mut placement) = (decls[0].decl.span, self.placement_of(&attributes));
+        placement.device |= self.is_texture_reference(ty);
         let variable = Variable { decls, placement, ..Variable::default() };
         if let Parent::Namespace(_) = identity.parent {
             let is_private_constant = ty.is_const()
@@ -131,6 +132,14 @@ impl<'a> Checker<'a> {
             identity.c_linkage = variable.has(Specifiers::EXTERN_C) && !identity.file_local;
         }
         self.add_variable(identity, variable, ty, span)
+    }
+
+    /// The host binds a variable of HIP's `texture` type, and the device reads it without any attribute.
+    fn is_texture_reference(&self, ty: Ty) -> bool {
+        let template = self.types().record(ty).and_then(|id| self.model.records[id].instance.as_ref());
+        template.and_then(|&(id, _)| self.templates[id].decls.first()).is_some_and(|Declared { decl, .. }| {
+            self.text(decl.name) == "texture" && self.sources.is_built_in(decl.span)
+        })
     }
 
     fn add_variable(&mut self, identity: Identity, variable: Variable<'a>, ty: Ty, span: Span) -> GlobalId {
@@ -237,7 +246,10 @@ impl<'a> Checker<'a> {
             _ => Storage::Host,
         };
         if is_defined {
-            let value = self.static_value(global, written, placement, span)?;
+            let value = match self.is_texture_reference(declared) {
+                true => self.layout_of(declared, span).map(|_| Constant::Zero)?,
+                false => self.static_value(global, written, placement, span)?,
+            };
             self.model.program.globals[global].init = Some(value);
         }
         Ok(())

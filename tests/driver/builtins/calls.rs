@@ -1,8 +1,10 @@
 //! Writes a function that calls each of the vendors' builtins.
 
+use std::collections::HashSet;
+
 use hir::builtin::listed::{self, Row, split_vector};
 use hir::builtin::{Builtin, amdgpu, nvptx};
-use hir::gpu::Target;
+use hir::gpu::{Target, Vendor};
 use hir::{Constant, Program};
 
 /// The values tried for a constant argument. The first that is accepted is its usual one.
@@ -11,11 +13,18 @@ const CANDIDATES: [i128; 22] =
 
 /// The rows that a GPU has.
 pub fn rows(target: &Target) -> impl Iterator<Item = Row> {
-    all_rows().filter(|row| builtin(row).is_available(target))
+    vendor_rows(target).filter(|row| builtin(row).is_available(target))
 }
 
-fn all_rows() -> impl Iterator<Item = Row> {
-    [amdgpu::TABLE, nvptx::TABLE].into_iter().flat_map(listed::rows)
+/// The rows that a GPU has and that are not yet `seen`, which they are added to.
+pub fn new_rows(target: &Target, seen: &mut HashSet<&'static str>) -> Vec<Row> {
+    vendor_rows(target)
+        .filter(|row| !seen.contains(row.name) && builtin(row).is_available(target) && seen.insert(row.name))
+        .collect()
+}
+
+fn vendor_rows(target: &Target) -> impl Iterator<Item = Row> + use<> {
+    listed::rows(if target.gpu.vendor == Vendor::Amd { amdgpu::TABLE } else { nvptx::TABLE })
 }
 
 fn builtin(row: &Row) -> Builtin {
@@ -108,7 +117,7 @@ impl Call {
         for (index, (&param, constant)) in self.params.iter().zip(&self.constants).enumerate() {
             args.push(match constant {
                 Some(value) => value.to_string(),
-                None if param.ends_with("const:char*0") && self.name.contains("amdgcn") => "\"agent\"".into(),
+                None if param.ends_with("const:char*0") && !self.name.contains("_ld") => "\"agent\"".into(),
                 None => {
                     params.push(format!("{} a{index}", spelling(if param == "fp16" { "f16" } else { param })));
                     format!("a{index}")

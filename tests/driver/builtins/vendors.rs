@@ -19,9 +19,11 @@ fn targets(vendor: Vendor) -> impl Iterator<Item = (Target, &'static str)> {
     })
 }
 
-/// clang's IR for these fails in the back end, or compares unsigned numbers as signed.
+/// clang's IR for these fails in the back end, compares unsigned numbers as signed, unpacks a pair in the other order,
+/// or converts a pointer through memory.
 fn differs_by_design(name: &str) -> bool {
-    name.ends_with("s_setreg") || matches!(Special::named(name), Some(Special::Atomic { scope: Some(_), .. }))
+    let unsigned_extreme = matches!(Special::named(name), Some(Special::Atomic { scope: Some(_), .. }));
+    unsigned_extreme || ["s_setreg", "match_all_sync", "mapa_shared_cluster"].iter().any(|part| name.contains(part))
 }
 
 /// Each builtin is compared on the first GPU that has it.
@@ -29,7 +31,7 @@ fn compare_with_clang(vendor: Vendor) {
     let Some(sandbox) = Sandbox::with_clang() else { return };
     let (mut seen, mut found) = (HashSet::new(), Vec::new());
     for (target, flag) in targets(vendor) {
-        let rows = calls::rows(&target).filter(|row| !differs_by_design(row.name) && seen.insert(row.name));
+        let rows = calls::new_rows(&target, &mut seen).into_iter().filter(|row| !differs_by_design(row.name));
         let source: String =
             rows.map(|row| Call::new(&row, &target).function("__device__", &format!("f{}", row.name))).collect();
         if !source.is_empty() {
@@ -78,7 +80,7 @@ fn families() -> impl Iterator<Item = (Target, &'static str)> {
 fn each_builtin_compiles_on_the_first_gpu_that_has_it() {
     let mut seen = HashSet::new();
     for (target, flag) in all_targets() {
-        let rows: Vec<_> = calls::rows(&target).filter(|row| seen.insert(row.name)).collect();
+        let rows = calls::new_rows(&target, &mut seen);
         if !rows.is_empty() {
             assert_compiles(&target, &format!("-O1 {flag}"), rows.iter().map(|row| Call::new(row, &target)));
         }

@@ -15,6 +15,15 @@ pub fn of_nvptx(name: &str, features: &str) -> String {
     let unasked = match name.trim_start_matches("__nvvm_") {
         // Threads are scheduled one by one from sm_70 on, so they must say which of them take part.
         name if (name.starts_with("shfl_") || name.starts_with("vote_")) && !name.contains("sync") => Some("!sm_70+"),
+        // PTX has no such instructions.
+        "ex2_approx_d" | "lg2_approx_d" => Some("!sm_70+"),
+        name if name.starts_with("fm")
+            && !name.starts_with("fma_")
+            && name.contains("_ftz")
+            && name.contains("bf16") =>
+        {
+            Some("!sm_70+")
+        }
         _ => None,
     };
     shortened.chain(unasked.map(str::to_owned)).collect::<Vec<_>>().join(",")

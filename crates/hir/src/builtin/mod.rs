@@ -95,7 +95,7 @@ impl Builtin {
         let verdict = self.availability(target).and_then(|()| match self.row() {
             Row::Generic(row) => row.validate(program, args),
             Row::Amdgpu(row) => amdgpu::validate(&row, program, target, args),
-            Row::Nvptx(row) => nvptx::validate(&row, args),
+            Row::Nvptx(row) => nvptx::validate(&row, program, args),
         });
         verdict.map_err(|fault| self.message(&fault))
     }

@@ -9,13 +9,16 @@ pub use matrix::{Matrix, MatrixStep};
 use super::BuiltinSignature;
 use super::atomic::Update;
 use super::listed::Row;
-use super::operands::within;
+use super::operands::{string, within};
 use crate::gpu::{Target, Vendor};
 use crate::{Constant, Program, Ty};
 
 pub const TABLE: &str = include_str!("nvptx.tsv");
 pub(super) const PREFIXES: [&str; 7] =
     ["__nvvm_", "__syncthreads", "__hmma_", "__imma_", "__bmma_", "__dmma_", "__mma_"];
+
+/// Takes the name of a compiler setting.
+const REFLECT: &str = "__nvvm_reflect";
 
 /// A builtin that is more than a call of one intrinsic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,6 +79,9 @@ pub(super) fn signature(row: &Row, program: &mut Program, args: &[Ty]) -> Builti
     if matches!(Special::named(row.name), Some(Special::AsyncCopy { .. })) && args.len() > 2 {
         signature.params.extend(BuiltinSignature::new(Ty::VOID, &[Ty::INT]).params);
     }
+    if row.name == REFLECT {
+        signature.params[0].constant = true;
+    }
     signature
 }
 
@@ -100,10 +106,11 @@ pub(super) fn availability(row: &Row, target: &Target) -> Result<(), String> {
     })
 }
 
-pub(super) fn validate(row: &Row, args: &[Option<&Constant>]) -> Result<(), String> {
+pub(super) fn validate(row: &Row, program: &Program, args: &[Option<&Constant>]) -> Result<(), String> {
     let is_barrier = row.intrinsic.starts_with("nvvm.barrier.cta.sync");
     match Special::named(row.name) {
         Some(Special::Matrix(matrix)) => matrix.validate(args),
+        _ if row.name == REFLECT => string(program, args, 0).map(drop),
         _ if is_barrier && args.first().is_some_and(Option::is_some) => within(args, 0, 0..=15),
         _ if row.name == "__nvvm_cp_async_wait_group" => within(args, 0, 0..=i32::MAX.into()),
         _ => Ok(()),

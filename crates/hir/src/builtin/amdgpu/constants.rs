@@ -68,9 +68,13 @@ fn immediates(row: &Row, target: &Target, args: Args<'_>) -> Result<(), String> 
         _ if name.starts_with("cvt_scalef32") => selectors(row, args),
         _ if name.starts_with("wave_reduce") => fields(1, &[2]),
         _ if name.starts_with("ds_bvh_stack") => fields(last, &[0xffff]),
-        _ if name.contains("async_to_lds") || name.contains("async_from_lds") => within(args, 2, -0x80_0000..=0x7f_ffff).and(cache_policy(target, args, 3)),
+        _ if name.contains("async_to_lds") || name.contains("async_from_lds") => {
+            within(args, 2, -0x80_0000..=0x7f_ffff).and(cache_policy(target, args, 3))
+        }
         _ if name.starts_with("tensor_") => cache_policy(target, args, last),
-        _ if name.starts_with("cluster_load") || name.contains("load_monitor") || name.ends_with("_prefetch") => cache_policy(target, args, 1),
+        _ if name.starts_with("cluster_load") || name.contains("load_monitor") || name.ends_with("_prefetch") => {
+            cache_policy(target, args, 1)
+        }
         _ if name.starts_with("mfma_scale") => fields(3, &[4, 4, 3]).and(fields(7, &[3])),
         // The size of the broadcast, its source block and the swizzle of the second factor.
         _ if name.starts_with("mfma") => fields(3, &[7, 15, 7]),
