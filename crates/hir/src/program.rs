@@ -25,6 +25,8 @@ pub struct Program {
     pub emitted_globals: Vec<GlobalId>,
     /// Some typedef is `may_alias`. Types do not remember their typedefs, so any access may then alias any other.
     pub aliases_freely: bool,
+    /// Pointers to shared and private memory take 8 bytes, as on NVIDIA GPUs.
+    pub wide_pointers: bool,
 }
 
 /// In bytes.
@@ -202,7 +204,8 @@ impl Program {
             TypeKind::Handle(crate::Handle::Texture) => scalar(32),
             // Shared, private and 32-bit constant pointers are offsets.
             TypeKind::Pointer(to) | TypeKind::Reference { to, .. } => {
-                scalar(if matches!(to.address_space, 2 | 3 | 5 | 6) { 4 } else { 8 })
+                let is_offset = to.address_space == 6 || (matches!(to.address_space, 2 | 3 | 5) && !self.wide_pointers);
+                scalar(if is_offset { 4 } else { 8 })
             }
             TypeKind::Array { element, length } => {
                 let element = self.layout(element)?;

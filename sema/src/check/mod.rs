@@ -164,6 +164,7 @@ pub fn check<'a>(
         host: host::Launches::default(),
         recorder: options.editor.map(editor::Recorder::new),
     };
+    checker.model.program.wide_pointers = options.target.gpu.vendor == hir::gpu::Vendor::Nvidia;
     let diagnostics = checker.check_unit();
     (checker.model.program, diagnostics)
 }

@@ -87,3 +87,11 @@ fn what_the_back_end_lacks_comes_from_the_math_library() {
         .for_each(|call| assert_has(&text, call));
     sandbox.run("rhipcc -fcuda-is-device --offload-arch=gfx942 -O1 k.hip -o k.o");
 }
+
+#[test]
+fn a_pointer_to_shared_memory_has_the_vendors_size() {
+    let sandbox = Sandbox::new();
+    sandbox.write("k.hip", "static_assert(sizeof(__attribute__((address_space(3))) int *) == SIZE);");
+    sandbox.run("rhipcc -fcuda-is-device --offload-arch=gfx942 -DSIZE=4 -fsyntax-only k.hip");
+    sandbox.run("rhipcc -fcuda-is-device --offload-arch=sm_90 -DSIZE=8 -fsyntax-only k.hip");
+}
