@@ -63,8 +63,7 @@ fn every_operation_and_type_gives_clangs_ir() {
         .flat_map(|update| [format!("fetch_and_{update}(p, v)"), format!("{update}_and_fetch(p, v)")])
         .chain(["val_compare_and_swap(p, v, w)", "bool_compare_and_swap(p, v, w)"].map(String::from))
         .chain(["lock_test_and_set(p, v)", "swap(p, v)", "lock_release(p)", "synchronize()"].map(String::from));
-    let others =
-        ["__atomic_test_and_set(p, 2)", "__atomic_clear(p, 3)", "__atomic_compare_exchange_n(p, e, v, 0, 5, 5)"];
+    let others = ["__atomic_compare_exchange_n(p, e, v, 0, 5, 5)"];
     let others = sync.map(|call| format!("__sync_{call}")).chain(others.map(String::from));
     let all = [
         functions(&[INTEGERS, POINTERS].concat(), "", &accesses()),
@@ -73,6 +72,7 @@ fn every_operation_and_type_gives_clangs_ir() {
         functions(INTEGERS, "", &updates(&["and", "or", "xor", "nand"], "v")),
         functions(POINTERS, "", &updates(&["add", "sub"], "8")),
         functions(INTEGERS, "", &others.collect::<Vec<_>>()),
+        functions(&["char"], "", &["__atomic_test_and_set(p, 2)", "__atomic_clear(p, 3)"].map(String::from)),
         functions(&["unsigned"], "", &["uinc", "udec"].map(|op| format!("__scoped_atomic_fetch_{op}(p, v, 0, 1)"))),
     ];
     compare(&all.concat(), "");
