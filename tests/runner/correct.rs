@@ -213,3 +213,23 @@ fn printf_and_malloc_work() {
         assert_eq!(String::from_utf8(program.take_output()).unwrap(), expected.concat());
     }
 }
+
+#[test]
+fn nvidia_kernels_run_too() {
+    let source = r#"__global__ void k(int *out) {
+        __shared__ int s[64];
+        int t = threadIdx.x, sum = t;
+        for (int step = 16; step; step /= 2) sum += __shfl_xor_sync(~0u, sum, step);
+        s[t] = sum;
+        int odd = __syncthreads_count(t & 1), swapped;
+        if (t % 2) swapped = __shfl_up_sync(~0u, t, 1); else swapped = __shfl_down_sync(~0u, t, 1);
+        int results[] = {s[63 - t], odd, swapped, (int)__ballot_sync(~0u, t % 4 == 0), __popc(__match_any_sync(~0u, t / 8)),
+                         (int)(expf(t / 64) * 100)};
+        for (int i = 0; i < 6; i++) out[t * 6 + i] = results[i];
+        if (t == 9) printf("%d %.1f %s\n", t, 0.5, "nine");
+    }"#;
+    let expected = (0..64).flat_map(|t| [if t < 32 { 1520 } else { 496 }, 32, t ^ 1, 0x1111_1111, 8, 100]);
+    let mut program = load(&ir(source, "--offload-arch=sm_80 -x cuda"), Checks::All);
+    assert_eq!(try_run::<i32>(&mut program, Launch::linear(1, 64), 384).unwrap(), Vec::from_iter(expected));
+    assert_eq!(program.take_output(), b"9 0.5 nine\n");
+}

@@ -37,10 +37,18 @@ pub fn root(mut pointer: Value<'_>) -> Value<'_> {
             Some(Op::GetElementPtr | Op::AddrSpaceCast) if !pointer.operand(0).is_zero() => {
                 pointer = pointer.operand(0)
             }
+            // What is left of a pointer that was stored in one address space and loaded in another.
+            Some(Op::IntToPtr) if is_whole_address(pointer.operand(0)) && aperture(pointer.ty()).is_none() => {
+                pointer = pointer.operand(0).operand(0);
+            }
             _ => break,
         }
     }
     pointer
+}
+
+fn is_whole_address(number: Value<'_>) -> bool {
+    number.is(Op::PtrToInt) && number.ty().int_bits() == Some(64) && aperture(number.operand(0).ty()).is_none()
 }
 
 impl<'c> BodyCx<'_, 'c> {
@@ -171,10 +179,15 @@ impl<'c> BodyCx<'_, 'c> {
         let room =
             offset.and_then(|offset| ARGUMENTS_OFFSET.checked_sub(offset)).filter(|_| flags & Access::WRITES == 0);
         let Some(limit) = self.locals.get(&root).copied().or(room) else { return false };
+        // A block's size is read from one of two places.
+        let index = |index: Value<'c>| {
+            let arm = |arm| index.operand(arm).as_int().filter(|&value| value >= 0);
+            if index.is(Op::Select) && room.is_some() { Some(arm(1)?.max(arm(2)?)) } else { index.as_int() }
+        };
         let mut start = Some(0i64);
         while pointer != root {
             if pointer.opcode() == Some(Op::GetElementPtr) {
-                start = start.zip(constant_offset(ir, pointer, Value::as_int)).and_then(|(a, b)| a.checked_add(b));
+                start = start.zip(constant_offset(ir, pointer, index)).and_then(|(a, b)| a.checked_add(b));
             }
             pointer = pointer.operand(0);
         }
