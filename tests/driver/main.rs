@@ -4,6 +4,7 @@ mod backend;
 mod builtins;
 mod code_objects;
 mod command_line;
+mod cuda;
 mod errors;
 mod gpus;
 mod launches;

@@ -57,7 +57,9 @@ impl<'ctx> BodyCx<'_, 'ctx> {
 
     fn allocate(&self, id: LocalId, name: &str) -> (Value<'ctx>, Place<'ctx>) {
         let (cx, local) = (self.cx, &self.body.locals[id]);
-        let is_large = matches!(cx.kind(local.ty), TypeKind::Array { .. }) && cx.size(local.ty) >= LARGE_ARRAY;
+        let is_large = cx.options.target.gpu.aligns_large_arrays()
+            && matches!(cx.kind(local.ty), TypeKind::Array { .. })
+            && cx.size(local.ty) >= LARGE_ARRAY;
         let align = local.align.unwrap_or_else(|| cx.align(local.ty).max(if is_large { LARGE_ARRAY } else { 1 }));
         let (slot, pointer) = self.stack_slot(cx.memory_type(local.ty), align, name);
         (slot, Place::declared(pointer, local.ty, align))

@@ -54,6 +54,11 @@ impl Gpu {
         if self.name.ends_with("-generic") { 6 } else { 4 }
     }
 
+    /// Whether an array of 16 bytes or more is aligned to 16, as on the host. clang does that only for AMD.
+    pub fn aligns_large_arrays(&self) -> bool {
+        self.vendor == Vendor::Amd
+    }
+
     /// Whether blocks can be grouped into clusters as CUDA defines them.
     pub fn has_clusters(&self) -> bool {
         self.vendor == Vendor::Nvidia && self.isa_version >= 900

@@ -12,6 +12,7 @@
 
 #define __RHIP_FETCH(scope, operation, ...) \
   return __hip_atomic_fetch_##operation(address, value, __ATOMIC_RELAXED, __RHIP_SCOPE_##scope)
+#define __RHIP_FETCH_UNSIGNED __RHIP_FETCH
 #define __RHIP_EXCHANGE(scope, operation, ...) return __hip_atomic_exchange(address, value, __ATOMIC_RELAXED, __RHIP_SCOPE_##scope)
 #define __RHIP_WRAP(scope, operation, ...) \
   return __builtin_amdgcn_atomic_##operation##32(address, value, __ATOMIC_RELAXED, __RHIP_SCOPE_NAME_##scope)

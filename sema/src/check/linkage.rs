@@ -200,7 +200,11 @@ impl<'a> Checker<'a> {
         }
         let align = match self.kind(ty) {
             TypeKind::Array { element, length: None } => self.layout_of(element, span)?.align,
-            TypeKind::Array { .. } if asked.is_none() && self.layout_of(ty, span)?.size >= LARGE_ARRAY => {
+            TypeKind::Array { .. }
+                if asked.is_none()
+                    && self.options.target.gpu.aligns_large_arrays()
+                    && self.layout_of(ty, span)?.size >= LARGE_ARRAY =>
+            {
                 self.layout_of(ty, span)?.align.max(LARGE_ARRAY)
             }
             _ => self.layout_of(ty, span)?.align,
