@@ -106,6 +106,10 @@ fn an_error_in_an_instance_shows_the_chain_that_led_to_it() {
 fn what_is_unsupported_or_endless_is_named() {
     assert_has(&log_of("__global__ void k() { Shared s; }"), "virtual base classes are not supported");
     assert_has(&log_of("__global__ void k(int *p) { *p = Deep<0>::v; }"), "nest more than");
+    let covariant = "struct A { int a; }; struct B { int b; }; struct C : A, B {};\n\
+                     struct Base { __device__ virtual B *get(); };\n\
+                     struct Derived : Base { __device__ C *get() { return 0; } };\n__global__ void k() { Derived d; }";
+    assert_has(&log_of(covariant), "result needs adjusting");
     assert_has(&log_of("__global__ int k() { return 1; }"), "a kernel must");
     assert_has(&log_of("__global__ void k() { goto nowhere; }"), "no label `nowhere`");
     assert_has(&log_of("__global__ void k() {}\n__global__ void k() {}"), "redefinition of `k`");

@@ -69,6 +69,18 @@ fn host_code_that_leads_to_no_launch_is_not_read() {
 }
 
 #[test]
+fn a_capture_is_never_guessed() {
+    let launch = |init: &str, captures: &str| {
+        format!(
+            "{KERNEL}void f(int *p) {{ const int n = {init}; k<<<1, 1>>>([{captures}] __device__ {{ *p = n; }}); }}"
+        )
+    };
+    assert_has(&refused(&launch("MYSTERY", "=")), "cannot tell whether this host variable is a constant");
+    assert_eq!(compiled(&launch("MYSTERY", "p, n")).len(), 1);
+    assert_eq!(compiled(&launch("mystery(p)", "=")).len(), 1);
+}
+
+#[test]
 fn a_library_that_would_add_kernels_is_refused() {
     assert_has(&refused("#include <thrust/sort.h>\nvoid f(int *p) { thrust::sort(p, p + 1); }"), "thrust/sort.h");
 }

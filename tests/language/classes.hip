@@ -122,6 +122,20 @@ TEST(operators) {
   CHECK(&same == &total && 2_k == 2000);
 }
 
+struct Stamp {
+  int value;
+  constexpr Stamp &operator+=(int more) { value += more; return *this; }
+};
+constexpr int stamped() { Stamp s[2] = {}; int i = 0; s[i++] += i + 5; return s[0].value; }
+
+TEST(assignment_order) {
+  Stamp stamps[2] = {};
+  Trace t;
+  stamps[t.add(1)] += t.add(2);
+  constexpr int folded = stamped();
+  CHECK(t.digits == 21 && stamps[1].value == 2 && folded == 5);
+}
+
 struct Statics {
   static constexpr int limit = 4;
   static const int table[2];

@@ -44,7 +44,13 @@ impl<'ctx> BodyCx<'_, 'ctx> {
             }
             ref kind => unreachable!("{kind:?} is not a call"),
         };
-        let args: Vec<_> = args.iter().map(|&arg| self.argument(arg)).collect();
+        let args = match args[..] {
+            [left, right] if target.flags.contains(FunctionFlags::RIGHT_TO_LEFT) => {
+                let right = self.argument(right);
+                vec![self.argument(left), right]
+            }
+            _ => args.iter().map(|&arg| self.argument(arg)).collect(),
+        };
         self.emit_call(&target, &args, result, expr.span)
     }
 

@@ -138,6 +138,8 @@ bitflags::bitflags! {
         const FLATTEN = 1 << 12;
         /// Defined in a built-in header.
         const BUILT_IN = 1 << 13;
+        /// An assignment operator, whose right operand is evaluated before its left, C++17 [expr.ass].
+        const RIGHT_TO_LEFT = 1 << 14;
     }
 }
 

@@ -166,18 +166,14 @@ impl Checker<'_> {
         }
         let outcome = self.define_variable(global);
         let variable = &self.program().globals[global];
-        if let (Some((_, span)), false) = (by, self.globals[global].placement.on_device())
-            && (variable.storage == Storage::Host || outcome.is_err())
-        {
+        let span = by.map_or(declared, |(_, span)| span);
+        if variable.storage == Storage::Host && !self.globals[global].placement.on_device() {
             let name = self.naming().show_identity(&self.model.globals[global]);
-            let mut error = Diagnostic::error(span, format!("device code cannot use the host variable `{name}`"))
-                .note(declared, "it is declared here");
-            if let (Err(fail), false) = (&outcome, variable.storage == Storage::Host) {
-                error = error.note(fail.diagnostic().span, fail.diagnostic().message.clone());
-            }
-            return Err(error.help("mark it `__device__` or `__constant__`, or make it a constant").into());
+            let error = Diagnostic::error(span, format!("device code cannot use the host variable `{name}`"));
+            let help = "mark it `__device__` or `__constant__`, or make it a constant";
+            return Err(error.note(declared, "it is declared here").help(help).into());
         }
-        outcome?;
+        outcome.map_err(|fail| fail.note(span, || "device code uses the variable here".into()))?;
         let mut used = Vec::new();
         variable.init.iter().for_each(|init| init.addresses(&mut |address| used.push(Item::from(address))));
         for item in used {

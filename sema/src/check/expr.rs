@@ -23,6 +23,7 @@ impl<'a> Checker<'a> {
     fn or_opaque<T: From<Value>>(&mut self, outcome: Checked<T>, expr: &'a Expr<'a>) -> Checked<T> {
         match outcome {
             Err(fail) if self.frame.lenient => {
+                self.frame.unknowns += 1;
                 self.host.blame_expr(expr, fail);
                 Ok(self.unknown(Ty::OPAQUE, expr.span).into())
             }

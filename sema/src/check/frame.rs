@@ -38,6 +38,8 @@ pub struct Frame {
     pub switches: Vec<Switch>,
     pub loops: u32,
     pub jumps: Jumps,
+    /// How many expressions have been taken as opaque.
+    pub unknowns: u32,
     /// The fault in the last function or variable that constant evaluation asked for.
     pub unusable: Option<Fail>,
     /// For each `return`, the local record that it names and its value, if it names one.
@@ -65,6 +67,7 @@ impl Frame {
             switches: Vec::new(),
             loops: 0,
             jumps: Jumps::default(),
+            unknowns: 0,
             unusable: None,
             returned: Vec::new(),
             under_construction: None,

@@ -14,6 +14,7 @@ use super::scope::{Declared, Entity, Overload, Overloads, ScopeId, ScopeKind};
 use super::signature::{Parameters, function_syntax};
 use super::special::Special;
 use crate::model::{Callable, Identity, Name, Parent, Pattern, Prototype, Side};
+use crate::rules::operators;
 
 #[derive(Default)]
 pub struct Function<'a> {
@@ -254,6 +255,9 @@ impl<'a> Checker<'a> {
             flags |= FunctionFlags::CONSTEXPR | FunctionFlags::INLINE_HINT;
         }
         flags.set(FunctionFlags::KERNEL, callable.side == Side::Kernel);
+        let operator =
+            if let Name::Plain(name) = callable.identity.name { operators::in_name(self.text(name)) } else { None };
+        flags.set(FunctionFlags::RIGHT_TO_LEFT, operator.is_some_and(operators::is_assignment));
         flags.set(FunctionFlags::METHOD, callable.prototype.object.is_some());
         let this = callable.prototype.object.map(|object| self.types_mut().pointer(object.ty));
         let id = self.model.program.functions.alloc(hir::Function {

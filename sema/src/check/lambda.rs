@@ -183,6 +183,13 @@ impl<'a> Checker<'a> {
             return Some(index);
         }
         let by_reference = closure.default_by_reference.filter(|_| !closure.sealed)?;
+        if matches!(source, Source::Variable(variable) if self.locals[variable].may_be_constant) {
+            let error = base::Diagnostic::error(
+                span,
+                "cannot tell whether this host variable is a constant, which a lambda would not capture",
+            );
+            self.lose_layout(record, error.help("name it in the capture list").into());
+        }
         Some(self.add_capture(record, source, ty, by_reference || source == Source::This, span))
     }
 

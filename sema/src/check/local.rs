@@ -11,6 +11,7 @@ use super::Checker;
 use super::fail::{Checked, Fail, bail};
 use super::init::Initializer;
 use super::lookup::{Wanted, add_overloads};
+use super::mentions::Node;
 use super::scope::{Declared, Entity, Part};
 use super::value::{Operand, OverloadSet, Value};
 use crate::model::{Arg, Dependent};
@@ -23,16 +24,27 @@ pub struct Variable {
     home: Option<(u32, LocalId)>,
     pub ty: Ty,
     pub constant: Option<Constant>,
+    /// Its initialiser is host code that we cannot read, and that may be constant.
+    pub may_be_constant: bool,
 }
 
 impl<'a> Checker<'a> {
     pub(super) fn placeholder(&mut self, name: Symbol, ty: Ty) -> VariableId {
-        self.locals.alloc(Variable { name, home: None, ty, constant: None })
+        self.locals.alloc(Variable { name, home: None, ty, constant: None, may_be_constant: false })
     }
 
     pub(super) fn new_variable_in_frame(&mut self, name: Symbol, ty: Ty, span: Span) -> (VariableId, LocalId) {
         let local = self.new_local(name, ty, span);
-        (self.locals.alloc(Variable { name, home: Some((self.frame.id, local)), ty, constant: None }), local)
+        (
+            self.locals.alloc(Variable {
+                name,
+                home: Some((self.frame.id, local)),
+                ty,
+                constant: None,
+                may_be_constant: false,
+            }),
+            local,
+        )
     }
 
     pub(super) fn local_place(&mut self, local: LocalId, span: Span) -> Value {
@@ -41,7 +53,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn use_variable(&mut self, id: VariableId, span: Span) -> Checked<Value> {
-        let Variable { name, home, ty, ref constant } = self.locals[id];
+        let Variable { name, home, ty, ref constant, .. } = self.locals[id];
         if ty == Ty::OPAQUE && !self.frame.lenient {
             bail!(span, "the type of the host variable `{}` is not known", self.text(name));
         }
@@ -197,7 +209,7 @@ impl<'a> Checker<'a> {
             }
             ty => ty?,
         };
-        let mut initializer = None;
+        let (mut initializer, unknowns) = (None, self.frame.unknowns);
         if self.is_dependent(ty) {
             let initializer = initializer.insert(read_initializer(self)?);
             ty = match (&*initializer, decl.kind, self.kind(ty)) {
@@ -215,11 +227,28 @@ impl<'a> Checker<'a> {
         let initializer = initializer.map_or_else(|| read_initializer(self), Ok)?;
         let is_constexpr = decl.specifiers.contains(Specifiers::CONSTEXPR);
         self.frame.body.locals[local].align = self.alignment(decl.attributes)?.max(self.alias_alignment(written));
+        if self.frame.lenient && (is_constexpr || (ty.is_const() && self.program().int_kind(ty).is_some())) {
+            self.locals[variable].may_be_constant = self.may_be_constant(decl, self.frame.unknowns > unknowns);
+        }
         self.start_variable(variable, local, &initializer, is_constexpr, out)?;
         match decl.kind {
             DeclKind::Bindings { names, .. } => self.bindings(decl, variable, names, out),
             _ => Ok(()),
         }
+    }
+
+    /// Whether an initialiser rests on something unknown, and on no variable that is surely not a constant.
+    fn may_be_constant(&self, decl: &'a Decl<'a>, mut has_unknown: bool) -> bool {
+        for mention in self.mentions(Node::Decl(decl)).into_iter().filter(|mention| !mention.unevaluated) {
+            if let Some((_, &Entity::Local(used))) = self.lookup_local(mention.name) {
+                match self.locals[used] {
+                    Variable { may_be_constant: true, .. } => has_unknown = true,
+                    Variable { constant: None, .. } => return false,
+                    _ => {}
+                }
+            }
+        }
+        has_unknown
     }
 
     /// May still hold `auto`.

@@ -52,12 +52,29 @@ impl Checker<'_> {
                 overloads.into_iter().find(|&overload| self.overload_decl(overload).map(|first| first.id) == decl);
             let Some(Overload::Function(function)) = declared else { continue };
             let overridden: Vec<_> = (0..slots.len()).filter(|&slot| self.overrides(function, slots[slot])).collect();
+            if overridden.iter().any(|&slot| self.moves_result(function, slots[slot], span)) {
+                let message = "an override whose result needs adjusting to the overridden function's is not supported";
+                let error = base::Diagnostic::error(self.program().functions[function].span, message);
+                self.functions[function].diagnostics.push(error);
+            }
             overridden.iter().for_each(|&slot| slots[slot] = function);
             if overridden.is_empty() && self.functions[function].has(Specifiers::VIRTUAL) {
                 slots.extend(std::iter::repeat_n(function, if name == self.words.destructor { 2 } else { 1 }));
             }
         }
         self.classes[record].virtual_slots.insert(slots).clone()
+    }
+
+    /// Whether a covariant result points to a class whose base does not start where it does.
+    fn moves_result(&mut self, function: FunctionId, inherited: FunctionId, span: Span) -> bool {
+        let class = |id| self.types().record(self.types().pointee(self.prototype(id).result)?);
+        let (Some(derived), Some(base)) = (class(function), class(inherited)) else { return false };
+        let offset = |this: &Self, (record, field): (RecordId, u32)| {
+            this.program().records[record].fields[field as usize].offset_bits
+        };
+        derived != base
+            && self.complete(derived, span).is_ok()
+            && self.base_path(derived, base).into_iter().flatten().any(|step| offset(self, step) != 0)
     }
 
     fn overrides(&self, function: FunctionId, inherited: FunctionId) -> bool {

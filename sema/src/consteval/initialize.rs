@@ -128,7 +128,11 @@ impl Frame<'_, '_> {
         let mut bound = SmallVec::<[Pointer; 6]>::new();
         let mut owned = SmallVec::<[Pointer; 6]>::new();
         let args = object.map(|_| None).into_iter().chain(args.iter().copied().map(Some));
-        for (&param, arg) in body.params.iter().zip(args) {
+        let mut pairs: SmallVec<[_; 6]> = body.params.iter().copied().zip(args).collect();
+        if self.program().functions[function].flags.contains(hir::FunctionFlags::RIGHT_TO_LEFT) {
+            pairs.reverse();
+        }
+        for &(param, arg) in &pairs {
             if let Some(temporary) = arg.filter(|&arg| self.body.exprs[arg].is_place) {
                 bound.push(self.place(temporary)?.address);
                 continue;
@@ -145,7 +149,7 @@ impl Frame<'_, '_> {
 
         self.machine.depth += 1;
         let mut callee = Frame::new(self.machine, &body, None);
-        callee.locals.extend(body.params.iter().copied().zip(bound));
+        callee.locals.extend(pairs.iter().map(|&(param, _)| param).zip(bound));
         callee.result = result;
         let value = callee.run(returns_value)?;
         self.machine.depth -= 1;

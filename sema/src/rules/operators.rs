@@ -25,6 +25,10 @@ pub fn in_name(name: &str) -> Option<&str> {
         .then(|| rest.trim_start())
 }
 
+pub fn is_assignment(spelling: &str) -> bool {
+    spelling.ends_with('=') && !matches!(spelling, "==" | "!=" | "<=" | ">=")
+}
+
 pub fn unary_spelling(op: UnaryOp) -> &'static str {
     match op {
         UnaryOp::Plus => "+",
