@@ -231,3 +231,18 @@ fn races_are_found_if_and_only_if_they_exist() {
     }
     assert!((50..250).contains(&racy), "{racy}");
 }
+
+#[test]
+fn optimised_checks_find_a_bad_read_after_good_ones() {
+    let source = "__global__ void k(int *out, const char *in, int last) {
+        out[threadIdx.x] = *(const int *)(in + (threadIdx.x == 7 ? last : 0));
+    }";
+    let mut program = Program::load(&ir(source, ""), &Config::default()).unwrap();
+    let (out, input) = (program.allocate(32).unwrap(), program.allocate(18).unwrap());
+    for (last, fault) in
+        [(12, None), (16, Some(Fault::OutOfBounds)), (-4, Some(Fault::OutOfBounds)), (2, Some(Fault::Misaligned))]
+    {
+        let result = program.launch("k", &Launch::linear(1, 8), &[out.into(), input.into(), last.into()]);
+        assert_eq!(result.err().and_then(|error| error.fault()), fault);
+    }
+}

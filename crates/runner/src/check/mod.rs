@@ -5,7 +5,7 @@ pub mod race;
 
 use crate::Checks;
 use crate::error::{Error, Fault, finding, out_of_memory};
-use crate::exec::{Block, Run};
+use crate::exec::{Block, Run, WINDOWS, Window};
 use crate::memory::{PRIVATE_APERTURE, Region, SHARED_APERTURE};
 use order::Order;
 use race::Shadow;
@@ -38,7 +38,7 @@ impl Access {
         self.0 & flags != 0
     }
 
-    fn align_mask(self) -> u64 {
+    pub fn align_mask(self) -> u64 {
         self.0 >> 56
     }
 
@@ -182,6 +182,7 @@ impl Block<'_> {
         if access.has(Access::WRITES) || races.is_some_and(|races| races.is_written[index]) {
             return self.tracked_access(index, region, address, size, access);
         }
+        self.windows[access.site() as usize % WINDOWS] = Window { start: region.start, size: region.size };
         memory.base().wrapping_add(address as usize)
     }
 

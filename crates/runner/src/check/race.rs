@@ -130,13 +130,15 @@ impl Races {
         block << self.block_shift
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn shadow(&self, region: usize) -> Result<&Shadow, Error> {
+        self.shadows[region].1.get().map_or_else(|| self.new_shadow(region), Ok)
+    }
+
+    #[cold]
+    fn new_shadow(&self, region: usize) -> Result<&Shadow, Error> {
         let (size, shadow) = &self.shadows[region];
-        match shadow.get() {
-            Some(shadow) => Ok(shadow),
-            None => Shadow::new(*size).map(|new| shadow.get_or_init(|| new)).map_err(out_of_memory),
-        }
+        Shadow::new(*size).map(|new| shadow.get_or_init(|| new)).map_err(out_of_memory)
     }
 
     /// For memory that gets a new owner.
@@ -182,7 +184,7 @@ impl Races {
         let origin = order.block_stamp | (thread as u64) << self.thread_shift | order.now << self.time_shift;
         let record = origin | u64::from(access.site()) << 2 | access.0 >> 32 & (WRITES | ATOMIC);
         let visit = Visit { races: self, order, thread, record, is_global };
-        if (offset | size) % 4 != 0 {
+        if !(offset | size).is_multiple_of(4) {
             return visit.bytes(shadow, offset, size);
         }
         for word in offset / 4..(offset + size) / 4 {

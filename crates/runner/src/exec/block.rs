@@ -9,7 +9,7 @@ use memmap2::MmapMut;
 use super::fiber::{Fiber, Stacks, Stop, Switch};
 use super::printf::Message;
 use super::wave::Meeting;
-use super::{Operands, Run, Word};
+use super::{Operands, Run, WINDOWS, Window, Word};
 use crate::Checks;
 use crate::check::{Local, State as CheckState};
 use crate::error::{Error, Fault, Remark, finding, out_of_memory};
@@ -66,6 +66,7 @@ pub enum Round {
 #[repr(C)]
 pub struct Block<'a> {
     words: [u64; Word::Count as usize],
+    pub windows: [Window; WINDOWS],
     pub run: &'a Run<'a>,
     pub id: u64,
     pub threads: Vec<Thread>,
@@ -107,6 +108,7 @@ impl<'a> Block<'a> {
         words[Word::SharedSize as usize] = run.launch.shared.into();
         Ok(Box::new(Block {
             words,
+            windows: [Window::default(); WINDOWS],
             run,
             id: 0,
             threads: (0..run.threads).map(|_| Thread::default()).collect(),

@@ -38,6 +38,17 @@ pub enum Word {
     Count = 13,
 }
 
+/// A buffer that a site has read before, and that nothing writes to. A [`Block`] has these after its words.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct Window {
+    pub start: u64,
+    pub size: u64,
+}
+
+/// Sites share them by their numbers.
+pub const WINDOWS: usize = 64;
+
 /// The most threads that wait at one time. Each has a stack, and Linux allows a process 65,530 mappings.
 const RESIDENT_THREADS: usize = 16 << 10;
 const MAX_DYNAMIC_SHARED: u32 = 1 << 20;
@@ -226,15 +237,16 @@ impl Run<'_> {
                 progress = true;
                 true
             }));
+            // Without checks, writes are not seen, so there is no telling.
+            let is_stuck = !progress && self.image.config.checks != Checks::None;
+            if !is_stuck && stalled.take().is_some() {
+                self.watch(|_| {});
+            }
             match resident.first() {
                 None if admitted.is_none() => break Ok(()),
-                // Without checks, writes are not seen, so there is no telling.
-                Some(block) if !progress && self.image.config.checks != Checks::None => {
-                    if self.is_deadlocked(&mut stalled) {
-                        self.fail(block.id, block.endless_wait());
-                    }
+                Some(block) if is_stuck && self.is_deadlocked(&mut stalled) => {
+                    self.fail(block.id, block.endless_wait())
                 }
-                _ if stalled.take().is_some() => self.watch(|_| {}),
                 _ => {}
             }
         };

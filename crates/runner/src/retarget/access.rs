@@ -144,8 +144,13 @@ impl<'c> BodyCx<'_, 'c> {
         let (ir, root) = (self.ir, root(pointer));
         let (host, word) = (ir.pointer_type(0), ir.int_type(64));
         if self.is_checked() && !self.is_plainly_inside(pointer, size, flags) {
-            let access = ir.int(64, Access::new(self.site(""), align, flags).0);
-            return self.hook(hooks::access as _, host, &[self.address(root), self.address(pointer), size, access]);
+            let access = Access::new(self.site(""), align, flags);
+            let args = [self.address(root), self.address(pointer), size, ir.int(64, access.0)];
+            if self.cx.config.quick || flags & (Access::WRITES | Access::ATOMIC) != 0 || aperture(root.ty()).is_some() {
+                return self.hook(hooks::access as _, host, &args);
+            }
+            let (read, mask) = (self.cx.support.read, ir.int(64, access.align_mask()));
+            return ir.call(read.global_type(), read, &[&[self.thread.block], &args[..], &[mask]].concat(), "");
         }
         let base = |word: Word| self.thread.word(ir, word as usize, host);
         let (shared, private, global) = (base(Word::SharedBase), self.thread.private, base(Word::GlobalBase));

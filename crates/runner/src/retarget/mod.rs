@@ -143,6 +143,10 @@ pub fn compile(ir: &[u8], config: &Config, memory: &mut Memory) -> Result<Image,
         (false, _) => "default<O1>",
     };
     run_passes(&module, &machine, passes)?;
+    if config.checks == Checks::None {
+        Builder::with(&module, false, |ir| support::unmask_stores(ir, &machine));
+        run_passes(&module, &machine, "always-inline")?;
+    }
     let names: Vec<_> = (0..entries.len()).map(entry_name).collect();
     let (_code, addresses) = jit::Code::compile(module, !config.quick, &names).map_err(Error::Invalid)?;
     if let Some(message) = session.take_messages().into_iter().find(|message| message.level == Level::Error) {

@@ -140,13 +140,15 @@ fn pin_locals<'c>(ir: &Builder<'c>, function: Value<'c>) {
     }
 }
 
-/// Whether every use of `slot` is an access at a constant offset within `size` bytes.
+/// Whether every use of `slot` is an aligned access at a constant offset within `size` bytes.
 fn stays_inside<'c>(ir: &Builder<'c>, slot: Value<'c>, size: u64) -> bool {
     let mut pending = vec![(slot, 0i64)];
     while let Some((pointer, offset)) = pending.pop() {
         let fits = |length: u64| u64::try_from(offset).is_ok_and(|start| start.saturating_add(length) <= size);
+        let is_aligned = |align: u64| offset % align.clamp(1, 16) as i64 == 0;
         for user in pointer.users() {
             let is_safe = match user.opcode() {
+                Some(Op::Load | Op::Store) if !is_aligned(user.align()) => false,
                 Some(Op::Load) => fits(ir.stored_size_of(user.ty())),
                 Some(Op::Store) => user.operand(0) != pointer && fits(ir.stored_size_of(user.operand(0).ty())),
                 Some(Op::AddrSpaceCast | Op::GetElementPtr) => {

@@ -1,20 +1,23 @@
 //! The few functions that rewritten code calls besides the runner's hooks.
 
+use std::mem::offset_of;
 use std::sync::Once;
 
 use inkwell::IntPredicate;
 use inkwell::module::Linkage;
 use inkwell::targets::TargetMachine;
 use inkwell::values::InstructionOpcode as Op;
-use llvm::ir::{Builder, Slot, Type, Value};
+use llvm::ir::{Block, Builder, Slot, Type, Value, Wrap};
 use llvm::jit;
 
 use super::add_host_function;
-use crate::exec::hooks;
+use crate::exec::{WINDOWS, Window, Word, hooks};
 
 pub struct Support<'c> {
     /// Takes a condition and then the arguments of [`hooks::fail`].
     pub fail_if: Value<'c>,
+    /// Takes the arguments of [`hooks::access`] and an alignment mask, for a plain read.
+    pub read: Value<'c>,
     /// The host's address of each function that has a device address.
     pub function_table: Value<'c>,
 }
@@ -36,12 +39,7 @@ impl<'c> Support<'c> {
     {
         let (pointer, int) = (ir.pointer_type(0), ir.int_type(32));
         let ty = ir.void_type().function(&[ir.int_type(1), pointer, int, int, int, int, int], false);
-        let fail_if = add_host_function(ir, "runner.fail_if", ty, Linkage::Internal, machine);
-        fail_if.add_attribute(Slot::Function, ir.flag_attribute("alwaysinline"));
-        let [entry, failed, passed] = [(); 3].map(|()| ir.new_block(""));
-        [entry, failed, passed].into_iter().for_each(|block| block.append_to(fail_if));
-        ir.clear_location();
-        ir.go_to_end(entry);
+        let (fail_if, [failed, passed]) = begin(ir, ty, machine);
         ir.cond_br(fail_if.params()[0], failed, passed);
         ir.go_to_end(failed);
         call_hook(ir, hooks::fail as _, ir.void_type(), &fail_if.params()[1..]);
@@ -54,7 +52,62 @@ impl<'c> Support<'c> {
         function_table.set_initializer(pointer.array_of(&functions));
         function_table.set_linkage(Linkage::Internal);
         function_table.set_read_only(true);
-        Support { fail_if, function_table }
+        Support { fail_if, read: define_read(ir, machine), function_table }
+    }
+}
+
+/// Starts a function that will be inlined, and gives the two blocks that it chooses between.
+fn begin<'c>(ir: &Builder<'c>, ty: Type<'c>, machine: &TargetMachine) -> (Value<'c>, [Block<'c>; 2]) {
+    let function = add_host_function(ir, "runner.support", ty, Linkage::Internal, machine);
+    function.add_attribute(Slot::Function, ir.flag_attribute("alwaysinline"));
+    let [entry, first, second] = [(); 3].map(|()| ir.new_block(""));
+    [entry, first, second].into_iter().for_each(|block| block.append_to(function));
+    ir.clear_location();
+    ir.go_to_end(entry);
+    (function, [first, second])
+}
+
+/// A read within the [`Window`] of its site needs no call.
+fn define_read<'c>(ir: &Builder<'c>, machine: &TargetMachine) -> Value<'c> {
+    let (pointer, word) = (ir.pointer_type(0), ir.int_type(64));
+    let (read, [known, unknown]) =
+        begin(ir, pointer.function(&[pointer, word, word, word, word, word], false), machine);
+    let [block, root, address, size, access, align_mask] = read.params()[..] else { unreachable!("it has six") };
+    let slot = ir.binary(Op::URem, ir.binary(Op::And, access, word.int(u32::MAX), ""), word.int(WINDOWS as u64), "");
+    let windows = ir.byte_gep(block, Word::Count as i64 * 8, Wrap::Forward, "");
+    let window = ir.gep(ir.int_type(8).array(size_of::<Window>() as u64), windows, &[slot], Wrap::Forward, "");
+    let load = |base, offset: usize, ty| ir.load(ty, ir.byte_gep(base, offset as i64, Wrap::Forward, ""), 8, false, "");
+    let (start, length) = (load(window, offset_of!(Window, start), word), load(window, offset_of!(Window, size), word));
+    let [from_root, offset] = [root, address].map(|address| ir.binary(Op::Sub, address, start, ""));
+    let tests = [
+        ir.icmp(IntPredicate::ULT, from_root, length, ""),
+        ir.icmp(IntPredicate::ULT, offset, length, ""),
+        ir.icmp(IntPredicate::ULE, size, ir.binary(Op::Sub, length, offset, ""), ""),
+        ir.icmp(IntPredicate::EQ, ir.binary(Op::And, address, align_mask, ""), word.zero(), ""),
+    ];
+    ir.cond_br(tests[1..].iter().fold(tests[0], |all, &test| ir.binary(Op::And, all, test, "")), known, unknown);
+    ir.go_to_end(known);
+    let base = load(block, Word::GlobalBase as usize * 8, pointer);
+    ir.ret(Some(ir.gep(ir.int_type(8), base, &[address], Wrap::Any, "")));
+    ir.go_to_end(unknown);
+    ir.ret(Some(call_hook(ir, hooks::access as _, pointer, &[block, root, address, size, access])));
+    read
+}
+
+/// Makes a plain store of a masked one whose lanes are all on. They nearly always are under `if (i < n)`, and some CPUs
+/// take twenty times as long over the masked one.
+pub fn unmask_stores(ir: &Builder<'_>, machine: &TargetMachine) {
+    for masked in ir.functions().into_iter().filter(|function| function.name().starts_with("llvm.masked.store.")) {
+        let (store, [whole, partial]) = begin(ir, masked.global_type(), machine);
+        masked.replace_uses(store);
+        let [value, pointer, mask] = store.params()[..] else { unreachable!("it has three") };
+        ir.cond_br(ir.call_intrinsic("llvm.vector.reduce.and", &[mask.ty()], &[mask]), whole, partial);
+        ir.go_to_end(whole);
+        ir.store(value, pointer, 1, false);
+        ir.ret(None);
+        ir.go_to_end(partial);
+        ir.call(masked.global_type(), masked, &[value, pointer, mask], "");
+        ir.ret(None);
     }
 }
 
