@@ -69,6 +69,11 @@ fn compile(options: &Options, job: &Job) -> Result<Status> {
         (None, Some(true)) => return Ok(Status::Success),
         _ => return Ok(Status::BadInput),
     };
+    if let Some(format) = options.resource_usage {
+        let report = driver::usage::render(&outcome.kernels, format);
+        // Standard output may be taken by the code itself.
+        if job.output.is_none() && !bytes.is_empty() { log(&report) } else { disk::write(None, report.as_bytes())? }
+    }
     if let Some(settings) = &options.dependencies {
         dependencies::write(settings, job, &files.into_read())?;
     }

@@ -52,6 +52,11 @@ pub trait Library {
     /// The declarations of included headers that declare, specialise or define `name` in any namespace, in header
     /// order, leaving out those that an earlier call returned. Operators go by names like `operator+`.
     fn take(&mut self, name: Symbol) -> Vec<LibraryChunk>;
+
+    /// Every name that it may have declarations of.
+    fn names(&self) -> Vec<&'static str> {
+        Vec::new()
+    }
 }
 
 /// One or more whole declarations, preprocessed. It has no tokens if it only opens its namespace.

@@ -3,10 +3,13 @@
 mod check;
 mod consteval;
 pub mod editor;
+mod lint;
 mod model;
 mod rules;
 mod validate;
 
+pub use check::closest;
+pub use lint::{LintOptions, lint};
 pub use validate::{Excess, Memory, explain_excess};
 
 use base::{Diagnostic, Names, Sources};

@@ -54,6 +54,7 @@ pub fn study(main: &Path, text: Vec<u8>, options: &Options, target: &Target, fil
     let record = record.take();
     if !record.lacks_header {
         add(&mut diagnostics, found);
+        add(&mut diagnostics, crate::lint(&program, &origin, options, target));
     }
     let emitted = program.emitted_functions.iter().map(|&function| &program.functions[function]);
     let kernels = emitted.filter(|function| function.flags.contains(hir::FunctionFlags::KERNEL));

@@ -1,5 +1,6 @@
 //! Flags and files to checked HIR, without LLVM.
 
+pub mod checks;
 pub mod editor;
 pub mod language;
 pub mod options;
@@ -69,8 +70,9 @@ fn check(
     options: &Options,
     target: &Target,
     files: &dyn Files,
-    Origin { names, sources }: &Origin,
+    origin: &Origin,
 ) -> (Option<hir::Program>, Vec<Diagnostic>) {
+    let Origin { names, sources } = origin;
     let (settings, arena) =
         (options.source_options(target, language::choose(main, &text, options, target, files)), Bump::new());
     let preprocessed = source::preprocess(main, text, &settings, files, names, sources);
@@ -85,6 +87,7 @@ fn check(
     }
     let (program, found) = sema::check(unit, names, sources, checking(options, target));
     diagnostics.extend(found);
+    diagnostics.extend(lint(&program, origin, options, target));
     (Some(program), diagnostics)
 }
 
@@ -97,4 +100,20 @@ fn checking<'a>(options: &'a Options, target: &'a Target) -> sema::Options<'a> {
         instantiations_given: !options.instantiations.is_empty(),
         editor: None,
     }
+}
+
+fn lint(
+    program: &hir::Program,
+    Origin { names, sources }: &Origin,
+    options: &Options,
+    target: &Target,
+) -> Vec<Diagnostic> {
+    let linting = sema::LintOptions {
+        target,
+        enabled: &|name| options.warnings.is_enabled(name),
+        flushes_denormals: options.math.flushes_denormals(target),
+        atomic_fine_grained_memory: options.atomic_fine_grained_memory,
+        atomic_ignore_denormal_mode: options.atomic_ignore_denormal_mode,
+    };
+    sema::lint(program, names, sources, linting)
 }

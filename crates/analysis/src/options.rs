@@ -129,6 +129,25 @@ pub struct Options {
     /// Zero is no limit.
     pub error_limit: usize,
     pub expectations: Option<Expectations>,
+    pub diagnostic_format: DiagnosticFormat,
+    /// With `Action::SyntaxOnly`, code is generated only to be measured.
+    pub resource_usage: Option<UsageFormat>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum DiagnosticFormat {
+    #[default]
+    Text,
+    /// Without source lines.
+    Short,
+    Json,
+    Sarif,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UsageFormat {
+    Text,
+    Json,
 }
 
 /// `-verify`: the diagnostics are compared with comments in the source, and not shown.

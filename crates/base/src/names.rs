@@ -36,6 +36,10 @@ impl Names {
         self.0.get_full(text).map(|(index, _)| Symbol(index as u32))
     }
 
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        (0..).map_while(|index| self.0.get_index(index))
+    }
+
     pub fn text(&self, symbol: Symbol) -> &str {
         &self.0[symbol.index()]
     }

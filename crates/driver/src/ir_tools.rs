@@ -74,7 +74,7 @@ pub fn run(request: &Request, name: &str, bytes: &[u8], fatal: fn(&str) -> !) ->
         }
         let output = result.inspect_err(|error| note("error", error)).ok();
         let output = output.filter(|_| messages.iter().all(|message| message.level != Level::Error));
-        outcome.get_or_init(|| Outcome { output, log: log.take() });
+        outcome.get_or_init(|| Outcome { output, log: log.take(), kernels: Vec::new() });
     };
     match crate::on_large_stacks(1, work) {
         Ok(()) => outcome.into_inner().expect("the thread has finished"),

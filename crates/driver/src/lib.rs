@@ -4,11 +4,14 @@ mod bundle;
 pub mod code_object;
 mod cuda;
 mod device_libraries;
+mod excerpt;
 pub mod ir_tools;
 mod locate;
 mod pipeline;
+mod record;
 mod render;
 mod report;
+pub mod usage;
 
 use std::num::NonZero;
 use std::sync::{Mutex, OnceLock};
@@ -20,6 +23,7 @@ use corosensei::stack::DefaultStack;
 
 pub use device_libraries::LICENSE as DEVICE_LIBRARY_LICENSE;
 pub use llvm::{FileCheck, Verdict, exit_now};
+pub use record::{Place, Point};
 
 /// Where the build found the device libraries, for tests that give clang the same ones.
 pub const DEVICE_LIBRARY_FOLDER: &str = env!("RHIPCC_DEVICE_LIBS");
@@ -48,6 +52,8 @@ pub struct Outcome {
     pub output: Option<Vec<u8>>,
     /// Rendered diagnostics.
     pub log: String,
+    /// What each kernel takes on each target, if `Options::resource_usage` asks.
+    pub kernels: Vec<usage::Usage>,
 }
 
 /// Applies `-mllvm` and `-Rpass`, which hold for the whole process, before anything is compiled. If LLVM refuses one, it
@@ -85,7 +91,8 @@ pub fn compile(options: &Options, inputs: &[Loaded], host: Host) -> Outcome {
     if let Err(outcome) = on_large_stacks(results.len(), work) {
         return outcome;
     }
-    let (outputs, reports): (Vec<_>, Vec<_>) = results.into_iter().filter_map(OnceLock::into_inner).unzip();
+    let (outputs, reports, kernels): (Vec<_>, Vec<_>, Vec<_>) =
+        results.into_iter().filter_map(OnceLock::into_inner).collect();
     let output = outputs.into_iter().collect::<Option<Vec<_>>>().map(|mut outputs| {
         if options.bundle && options.action != Action::SyntaxOnly {
             bundle::write(options.action, &options.targets, &outputs)
@@ -93,7 +100,7 @@ pub fn compile(options: &Options, inputs: &[Loaded], host: Host) -> Outcome {
             outputs.swap_remove(0)
         }
     });
-    Outcome { output, log: report::combine(options, &reports) }
+    Outcome { output, log: report::combine(options, &reports), kernels: kernels.concat() }
 }
 
 /// Runs `work` on up to `wanted` threads, this one included: a new thread would have to warm a heap of its own.
@@ -102,6 +109,7 @@ fn on_large_stacks(wanted: usize, work: impl Fn() + Sync) -> Result<(), Outcome>
     let stack = DefaultStack::new(STACK_SIZE).map_err(|error| Outcome {
         output: None,
         log: format!("rhipcc: error: cannot reserve a 1 GiB stack: {error}\n"),
+        kernels: Vec::new(),
     })?;
     thread::scope(|scope| {
         let spawn = || thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, &work);

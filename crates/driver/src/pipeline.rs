@@ -1,5 +1,6 @@
 //! From the inputs to the output, for one target.
 
+use std::cell::RefCell;
 use std::mem;
 
 use analysis::Analysis;
@@ -11,7 +12,9 @@ use inkwell::attributes::AttributeLoc;
 use inkwell::module::{FlagBehavior, Module};
 use llvm::{Level, Message, Session};
 
-use crate::report::{Entry, Reporter, Stopped};
+use crate::record::Record;
+use crate::report::{Reporter, Stopped};
+use crate::usage::{self, Usage};
 use crate::{Host, Loaded, bundle, code_object, cuda, device_libraries, locate};
 
 const CODE_OBJECT_VERSION: &str = "amdhsa_code_object_version";
@@ -26,17 +29,24 @@ struct Parts<'a> {
     preprocessed: Vec<u8>,
 }
 
-pub fn run(options: &Options, target: &Target, inputs: &[Loaded], host: Host) -> (Option<Vec<u8>>, Vec<Entry>) {
-    let reporter = Reporter::new(options);
+pub fn run(
+    options: &Options,
+    target: &Target,
+    inputs: &[Loaded],
+    host: Host,
+) -> (Option<Vec<u8>>, Vec<Record>, Vec<Usage>) {
+    let (reporter, kernels) = (Reporter::new(options), RefCell::default());
     let output = read(options, target, inputs, host, &reporter).and_then(|mut parts| {
+        let generator = Generator { options, target, parts: &parts, reporter: &reporter, kernels: &kernels, host };
         let output = match options.action {
+            Action::SyntaxOnly if options.resource_usage.is_some() => generator.run().map(|_| Vec::new()),
             Action::Preprocess | Action::SyntaxOnly => Ok(mem::take(&mut parts.preprocessed)),
-            _ => Generator { options, target, parts: &parts, reporter: &reporter, host }.run(),
+            _ => generator.run(),
         };
         release(parts, host);
         output
     });
-    (output.ok(), reporter.take())
+    (output.ok(), reporter.take(), kernels.into_inner())
 }
 
 fn release<T>(value: T, host: Host) {
@@ -90,6 +100,7 @@ struct Generator<'a> {
     target: &'a Target,
     parts: &'a Parts<'a>,
     reporter: &'a Reporter<'a>,
+    kernels: &'a RefCell<Vec<Usage>>,
     host: Host<'a>,
 }
 
@@ -101,9 +112,9 @@ impl Generator<'_> {
         };
         let has_ir = !self.parts.units.is_empty() || !self.parts.ir.is_empty();
         let compiled = has_ir.then(|| llvm::on_fatal_error(&give_up, || self.compile())).transpose()?;
-        match compiled {
-            Some(bytes) if self.options.action != Action::CodeObject => Ok(bytes),
-            Some(ptx) if self.is_nvidia() => self.assemble(&ptx),
+        let output = match compiled {
+            Some(bytes) if self.options.action != Action::CodeObject => bytes,
+            Some(ptx) if self.is_nvidia() => self.assemble(&ptx)?,
             _ => {
                 let objects: Vec<_> =
                     compiled.as_deref().into_iter().chain(self.parts.objects.iter().copied()).collect();
@@ -113,9 +124,23 @@ impl Generator<'_> {
                         errors.pop().expect("some symbol is undefined")
                     }
                     _ => self.error(error.to_string()),
-                })
+                })?
             }
+        };
+        if self.measures() && matches!(self.options.action, Action::CodeObject | Action::Object | Action::SyntaxOnly) {
+            self.measure(&output)?;
         }
+        Ok(output)
+    }
+
+    fn measures(&self) -> bool {
+        !self.is_nvidia() && (self.options.resource_usage.is_some() || self.options.warnings.is_enabled(usage::SPILL))
+    }
+
+    fn measure(&self, object: &[u8]) -> Result<(), Stopped> {
+        let kernels = usage::measure(object, self.target, &self.parts.units, self.reporter);
+        self.kernels.replace(kernels.map_err(|error| self.error(error.to_string()))?);
+        self.reporter.stop_on_error()
     }
 
     fn is_nvidia(&self) -> bool {
@@ -162,6 +187,10 @@ impl Generator<'_> {
                 backend::internalize(&module);
             }
             self.checked(&session, backend.optimize(&module))?;
+        }
+        if self.measures() && matches!(action, Action::IrText | Action::Bitcode | Action::Assembly) {
+            // Emission changes a module, so it gets a copy.
+            self.measure(&self.checked(&session, backend.object(&module.clone()))?)?;
         }
         let output = match action {
             Action::IrText => Ok(module.print_to_string().to_bytes().to_vec()),

@@ -1,156 +1,60 @@
 //! Diagnostics as text: clang's `file:line:column: error: message` line, which tools match, then the source line.
 
-use std::iter;
-use std::ops::Range;
+mod json;
+mod sarif;
 
-use analysis::Origin;
-use base::{Diagnostic, Location, Severity, Sources, Span};
-use codespan_reporting::diagnostic::{self, Label};
-use codespan_reporting::files::{self, Files};
-use codespan_reporting::term::{self, Chars, Config};
+use analysis::options::DiagnosticFormat;
 
-/// Bytes of a line shown on each side of the fault; generated files have lines of megabytes.
-const CONTEXT: usize = 160;
+use crate::record::{Kind, Message, Place, Record};
+pub use json::place as json_place;
 
-/// Of the macro expansions that lead to one place.
-const MACRO_NOTES: usize = 6;
-
-/// `severity` is that of the diagnostic after the `-W` flags.
-pub fn render(diagnostic: &Diagnostic, severity: Severity, origin: Option<&Origin>) -> String {
-    let (kind, promoted) = match severity {
-        Severity::Error => ("error", "-Werror,"),
-        Severity::Warning(_) => ("warning", ""),
-        Severity::Remark => ("remark", ""),
-    };
-    let message = match diagnostic.severity {
-        Severity::Warning(name) => format!("{} [{promoted}-W{name}]", diagnostic.message),
-        _ => diagnostic.message.clone(),
-    };
-    let mut places = vec![(diagnostic.span, message.as_str())];
-    places.extend(diagnostic.notes.iter().map(|note| (note.span, note.message.as_str())));
-
-    let mut text = String::new();
-    // The user cannot open a built-in header, so lead with their own line.
-    if let Some(Origin { sources, .. }) = origin
-        && sources.is_built_in(diagnostic.span)
-        && let Some(&(own, _)) = places.iter().find(|&&(span, _)| span != Span::NONE && !sources.is_built_in(span))
-    {
-        text += &place(kind, &message, own, origin);
-        places[0].1 = "in this built-in header";
+pub fn render(records: &[Record], format: DiagnosticFormat) -> String {
+    match format {
+        DiagnosticFormat::Text => records.iter().map(|record| text(record, true)).collect(),
+        DiagnosticFormat::Short => records.iter().map(|record| text(record, false)).collect(),
+        DiagnosticFormat::Json => records.iter().map(|record| format!("{}\n", json::diagnostic(record))).collect(),
+        DiagnosticFormat::Sarif => format!("{}\n", sarif::log(records)),
     }
-    for (span, message) in places {
-        text += &place(if text.is_empty() { kind } else { "note" }, message, span, origin);
-    }
-    if let Some(help) = &diagnostic.help {
-        text += &format!("  = help: {help}\n");
-    }
-    text
 }
 
-/// A message at the place that the user wrote, and notes for the macros that lead from there to `span`.
-fn place(kind: &str, message: &str, span: Span, origin: Option<&Origin>) -> String {
-    let Some(Origin { names, sources }) = origin else { return heading(kind, message, None) };
-    let call = |span: &Span| span.expansion.map(|id| sources.expansion(id).call);
-    let written = sources.written(span);
-    let file = |span: Span| sources.file_at(span.start).map(|file| file.start);
-    // A macro's body precedes its use, so text after the start of the call is one of its arguments.
-    let is_written = |span: &Span| span.start >= written.start && file(*span) == file(written);
-    let chain = || iter::successors(Some(span), call);
-    let mut text = excerpt(kind, message, chain().find(is_written).unwrap_or(written), sources);
-    let bodies: Vec<_> = chain().take_while(|span| !is_written(span)).collect();
-    for (body, id) in bodies.iter().rev().take(MACRO_NOTES).filter_map(|body| Some((*body, body.expansion?))) {
-        if sources.file_at(body.start).is_some_and(|file| !file.built_in) {
-            let message = format!("expanded from macro '{}'", names.text(sources.expansion(id).name));
-            text += &excerpt("note", &message, body, sources);
+/// Without `excerpts`, the message and each note take one line.
+fn text(record: &Record, excerpts: bool) -> String {
+    let line = |kind: &str, Message { text, place, excerpt }: &Message, tag: &str| {
+        let excerpt = if excerpts { excerpt.as_str() } else { "" };
+        match place {
+            Some(Place { file, start, .. }) => {
+                format!("{file}:{}:{}: {kind}: {text}{tag}\n{excerpt}", start.line, start.column)
+            }
+            None => format!("rhipcc: {kind}: {text}{tag}\n"),
         }
+    };
+    let tag = match (record.name, record.kind) {
+        (None, _) => String::new(),
+        (Some(name), _) if record.promoted => format!(" [-Werror,-W{name}]"),
+        (Some(name), Kind::Warning) => format!(" [-W{name}]"),
+        (Some(name), _) => format!(" [{name}]"),
+    };
+    let mut text = line(record.kind.word(), &record.message, &tag);
+    text.extend(record.notes.iter().map(|note| line("note", note, "")));
+    if excerpts {
+        text.extend(record.help.iter().map(|help| format!("  = help: {help}\n")));
+        text.extend(record.fixes.iter().map(|fix| format!("  = fix: {}\n", fix.title)));
     }
     text
-}
-
-fn heading(kind: &str, message: &str, location: Option<Location>) -> String {
-    match location {
-        Some(Location { file, line, column }) => format!("{}:{line}:{column}: {kind}: {message}\n", file.name),
-        None => format!("rhipcc: {kind}: {message}\n"),
-    }
-}
-
-fn excerpt(kind: &str, message: &str, span: Span, sources: &Sources) -> String {
-    let location = sources.locate(span.start);
-    let mut text = heading(kind, message, location);
-    if let Some(location) = location {
-        let (line, marked) = Line::around(location, span);
-        let label = diagnostic::Diagnostic::error().with_label(Label::primary((), marked));
-        let config = Config { chars: Chars::ascii(), ..Config::default() };
-        let drawn = term::emit_into_string(&config, &line, &label).unwrap_or_default();
-        // Its first two lines are its own heading.
-        text.extend(drawn.split_inclusive('\n').skip(2).filter(|line| line.trim() != "|" && *line != "\n"));
-    }
-    text
-}
-
-/// Part of one line, made printable.
-struct Line {
-    number: usize,
-    text: String,
-}
-
-impl Line {
-    /// Also gives the place of `span` in it.
-    fn around(location: Location, span: Span) -> (Line, Range<usize>) {
-        let (bytes, start) = (&location.file.text, (span.start - location.file.start) as usize);
-        let (before, rest) = bytes.split_at(start.min(bytes.len()));
-        let (cut, before) = before.split_at(before.len().saturating_sub(CONTEXT.min(location.column as usize - 1)));
-        let length = rest.iter().take(CONTEXT).take_while(|byte| !b"\r\n".contains(byte)).count();
-        let (marked, after) = rest[..length].split_at(length.min(span.end.saturating_sub(span.start) as usize));
-
-        let mut text = if cut.last().is_some_and(|&byte| byte != b'\n') { "..." } else { "" }.to_owned();
-        let mut append = |bytes| {
-            let printable = |c: char| if c.is_control() && c != '\t' { char::REPLACEMENT_CHARACTER } else { c };
-            text.extend(String::from_utf8_lossy(bytes).chars().filter(|&c| c != '\u{feff}').map(printable));
-            text.len()
-        };
-        let range = append(before)..append(marked);
-        append(after);
-        if length == CONTEXT {
-            text += "...";
-        }
-        (Line { number: location.line as usize, text }, range)
-    }
-}
-
-impl<'a> Files<'a> for Line {
-    type FileId = ();
-    type Name = &'a str;
-    type Source = &'a str;
-
-    fn name(&self, (): ()) -> Result<&str, files::Error> {
-        Ok("")
-    }
-
-    fn source(&self, (): ()) -> Result<&str, files::Error> {
-        Ok(&self.text)
-    }
-
-    fn line_index(&self, (): (), _: usize) -> Result<usize, files::Error> {
-        Ok(0)
-    }
-
-    fn line_number(&self, (): (), _: usize) -> Result<usize, files::Error> {
-        Ok(self.number)
-    }
-
-    fn line_range(&self, (): (), index: usize) -> Result<Range<usize>, files::Error> {
-        if index == 0 { Ok(0..self.text.len()) } else { Err(files::Error::LineTooLarge { given: index, max: 0 }) }
-    }
 }
 
 #[cfg(test)]
 mod tests {
-    use base::Expansion;
+    use analysis::Origin;
+    use base::{Diagnostic, Expansion, Severity, Span};
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
     use super::*;
+
+    fn render(diagnostic: &Diagnostic, severity: Severity, origin: Option<&Origin>) -> String {
+        super::render(&[Record::new(diagnostic, severity, origin)], DiagnosticFormat::Text)
+    }
 
     /// Adds a file, and gives the span of `marked` in it.
     fn file(origin: &Origin, name: &str, text: &'static str, marked: &str, built_in: bool) -> Span {

@@ -5,25 +5,21 @@ use std::slice;
 
 use analysis::Origin;
 use analysis::options::Options;
-use base::{Diagnostic, Severity, Span};
+use base::{Diagnostic, Span};
 use rustc_hash::FxHashSet;
 
+use crate::record::Record;
 use crate::render::render;
 
 /// Proof that an error is in the report.
 #[derive(Debug)]
 pub struct Stopped(());
 
-pub struct Entry {
-    text: String,
-    is_error: bool,
-}
-
 /// The diagnostics for one target.
 pub struct Reporter<'a> {
     options: &'a Options,
-    entries: RefCell<Vec<Entry>>,
-    seen: RefCell<FxHashSet<String>>,
+    entries: RefCell<Vec<Record>>,
+    seen: RefCell<FxHashSet<Record>>,
     errors: Cell<usize>,
 }
 
@@ -40,11 +36,10 @@ impl<'a> Reporter<'a> {
         if limit != 0 && self.errors.get() > limit {
             return;
         }
-        let text = render(diagnostic, severity, origin);
-        if self.seen.borrow_mut().insert(text.clone()) {
-            let is_error = severity == Severity::Error;
-            self.errors.set(self.errors.get() + usize::from(is_error));
-            self.entries.borrow_mut().push(Entry { text, is_error });
+        let record = Record::new(diagnostic, severity, origin);
+        if self.seen.borrow_mut().insert(record.clone()) {
+            self.errors.set(self.errors.get() + usize::from(record.is_error()));
+            self.entries.borrow_mut().push(record);
         }
     }
 
@@ -62,7 +57,7 @@ impl<'a> Reporter<'a> {
         if self.errors.get() == 0 { Ok(()) } else { Err(Stopped(())) }
     }
 
-    pub fn take(&self) -> Vec<Entry> {
+    pub fn take(&self) -> Vec<Record> {
         self.entries.take()
     }
 
@@ -72,20 +67,20 @@ impl<'a> Reporter<'a> {
 }
 
 /// One log from the report for each target. What several targets say is shown once.
-pub fn combine(options: &Options, reports: &[Vec<Entry>]) -> String {
-    let (mut log, mut seen, mut errors) = (String::new(), FxHashSet::default(), 0);
-    for entry in reports.iter().flatten().filter(|entry| seen.insert(&entry.text)) {
-        errors += usize::from(entry.is_error);
+pub fn combine(options: &Options, reports: &[Vec<Record>]) -> String {
+    let (mut shown, mut seen, mut errors) = (Vec::new(), FxHashSet::default(), 0);
+    for record in reports.iter().flatten().filter(|&record| seen.insert(record)) {
+        errors += usize::from(record.is_error());
         if options.error_limit != 0 && errors > options.error_limit {
-            log += "rhipcc: note: there are more errors; -ferror-limit=0 shows all\n";
+            shown.push(Record::note("there are more errors; -ferror-limit=0 shows all".to_owned()));
             break;
         }
-        log += &entry.text;
+        shown.push(record.clone());
     }
-    let failed = options.targets.iter().zip(reports).filter(|(_, report)| report.iter().any(|entry| entry.is_error));
+    let failed = options.targets.iter().zip(reports).filter(|(_, report)| report.iter().any(Record::is_error));
     let failed: Vec<_> = failed.map(|(target, _)| target.id()).collect();
     if !failed.is_empty() && failed.len() < reports.len() {
-        log += &format!("rhipcc: note: these errors are only for {}\n", failed.join(", "));
+        shown.push(Record::note(format!("these errors are only for {}", failed.join(", "))));
     }
-    log
+    render(&shown, options.diagnostic_format)
 }

@@ -99,7 +99,8 @@ pub fn compare(sources: &[Source], log: &str, prefixes: &[String], ignored: &[St
 
 /// Notes that only trace a place through macros or into a built-in header are part of the diagnostic before them.
 fn read_heading(heading: &str) -> Option<Seen<'_>> {
-    let pattern = regex!(r"^(?:rhipcc|(\S.*?):(\d+):\d+): (error|warning|note|remark): (.*?)(?: \[-W\S+\])?$");
+    let pattern =
+        regex!(r"^(?:rhipcc|(\S.*?):(\d+):\d+): (error|warning|note|remark): (.*?)(?: \[(?:-W\S+|[a-z-]+)\])?$");
     let found = pattern.captures(heading).filter(|_| !regex!(r"^\d+ \|").is_match(heading))?;
     let part = |index| found.get(index).map(|part| part.as_str());
     let (kind, message) = (part(3)?, part(4)?);

@@ -184,6 +184,11 @@ impl<'a> Unit<'a> {
         self.table_with(name).additions(name)
     }
 
+    /// What the built-in headers declare, whether or not they were included.
+    pub fn library_names(&self) -> Vec<&'static str> {
+        self.library.borrow().names()
+    }
+
     /// The namespace table, once it holds the built-in declarations of `name`.
     fn table_with(&self, name: Symbol) -> std::cell::Ref<'_, Namespaces<'a>> {
         if self.loaded.borrow_mut().insert(name) {

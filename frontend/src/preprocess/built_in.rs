@@ -152,6 +152,10 @@ impl<'a> Preprocessor<'a> {
 }
 
 impl Library for Preprocessor<'_> {
+    fn names(&self) -> Vec<&'static str> {
+        self.config.index.declared_names().collect()
+    }
+
     fn take(&mut self, name: Symbol) -> Vec<LibraryChunk> {
         let index = self.config.index;
         let mut found = Vec::new();

@@ -169,7 +169,8 @@ impl<'a> Preprocessor<'a> {
             None => {
                 let help =
                     format!("add its folder with `-I`, or pass `--host-header={name}` if only host code needs it");
-                let error = Diagnostic::error(span, format!("header `{name}` not found")).help(help);
+                let error =
+                    Diagnostic::error(span, format!("header `{name}` not found")).named("missing-header").help(help);
                 self.record(|record| record.lacks_header = true);
                 return if self.config.record.is_some() { self.report(error) } else { self.stop(error) };
             }

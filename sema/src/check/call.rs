@@ -159,9 +159,27 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn host_call(&self, function: FunctionId, span: Span) -> Diagnostic {
-        Diagnostic::error(span, format!("device code cannot call the host function `{}`", self.show_function(function)))
+        let name = self.show_function(function);
+        let error = Diagnostic::error(span, format!("device code cannot call the host function `{name}`"))
+            .named("host-function")
             .note(self.program().functions[function].span, "it is declared here")
-            .help("mark it `__device__`, or `__host__ __device__`")
+            .help("mark it `__device__`, or `__host__ __device__`");
+        let known = &self.functions[function];
+        let place = |decl: &ast::Decl| {
+            // A template head or `extern "C"` must come first, so there the words go before the name.
+            let has_head = !decl.templates.is_empty() || decl.specifiers.contains(ast::Specifiers::EXTERN_C);
+            let first = self.unit.tokens().get(decl.tokens.start.0 as usize).filter(|_| !has_head);
+            let span = first.map_or(decl.path.map_or(decl.span, |path| path.span), |token| token.span);
+            (decl.position != ast::Position::BUILT_IN)
+                .then_some((Span { end: span.start, ..span }, "__host__ __device__ "))
+        };
+        match known
+            .definition()
+            .and(known.decls.iter().map(|declared| place(declared.decl)).collect::<Option<Vec<_>>>())
+        {
+            Some(edits) => error.fix(format!("mark `{name}` `__host__ __device__`"), edits),
+            None => error,
+        }
     }
 
     pub(super) fn function_value(&mut self, function: FunctionId, set: &OverloadSet) -> Checked<Value> {

@@ -69,6 +69,10 @@ impl<'a> Checker<'a> {
                 }
                 let cast =
                     if is_static { self.cast_pointer_or_scalar(value, to)? } else { self.cast_scalar(value, to) };
+                // Warnings tell a written cast from an implicit one by its having text of its own.
+                if cast.id != value.id {
+                    self.frame.body.exprs[cast.id].span = span;
+                }
                 Ok(Value { is_null: false, ..self.unfielded(cast) })
             }
         }

@@ -107,6 +107,7 @@ impl<'a> Checker<'a> {
             condition.span,
             format!("static assertion failed{}", message.map(|text| format!(": {text}")).unwrap_or_default()),
         )
+        .named("static-assertion")
     }
 
     pub(super) fn string_units(&self, pieces: &[Symbol], span: Span) -> Checked<(hir::IntKind, Vec<u32>)> {

@@ -62,13 +62,28 @@ impl Checker<'_> {
         self.follow_host_code(&mut emission);
         for function in std::mem::take(&mut emission.unreached) {
             self.check_body(function);
+            self.name_built_in_callees(function);
             self.functions[function].diagnostics.iter().for_each(|diagnostic| emission.report(diagnostic.clone()));
         }
         if !emission.diagnostics.iter().any(Diagnostic::is_error) {
             self.name_types();
         }
         self.serve_editor().into_iter().for_each(|diagnostic| emission.report(diagnostic));
+        self.add_suggestions(&mut emission.diagnostics);
         emission.diagnostics
+    }
+
+    /// Warnings know these by name, which only an emitted function has otherwise.
+    fn name_built_in_callees(&mut self, function: FunctionId) {
+        for (callee, _) in self.functions[function].uses.clone() {
+            let hir::Function { name, span, .. } = &self.program().functions[callee];
+            if name.is_empty() && self.sources.is_built_in(*span) {
+                let name = self.show_function(callee);
+                let callee = &mut self.model.program.functions[callee];
+                callee.name = name;
+                callee.flags |= hir::FunctionFlags::BUILT_IN;
+            }
+        }
     }
 
     fn follow_host_code(&mut self, emission: &mut Emission) {
@@ -171,7 +186,7 @@ impl Checker<'_> {
             let name = self.naming().show_identity(&self.model.globals[global]);
             let error = Diagnostic::error(span, format!("device code cannot use the host variable `{name}`"));
             let help = "mark it `__device__` or `__constant__`, or make it a constant";
-            return Err(error.note(declared, "it is declared here").help(help).into());
+            return Err(error.named("host-variable").note(declared, "it is declared here").help(help).into());
         }
         outcome.map_err(|fail| fail.note(span, || "device code uses the variable here".into()))?;
         let mut used = Vec::new();

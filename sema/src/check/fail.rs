@@ -8,7 +8,7 @@ use std::rc::Rc;
 use base::{Diagnostic, Span};
 use frontend::ast::SyntaxError;
 
-/// Longer chains of instances are cut short.
+/// Longer chains of instances lose their middle: the outermost is the user's line.
 const MAX_NOTES: usize = 12;
 
 /// Shared, because a failed declaration gives the same failure to each of its uses.
@@ -23,9 +23,14 @@ impl Fail {
     }
 
     pub fn note(mut self, span: Span, message: impl FnOnce() -> String) -> Self {
-        if self.0.notes.len() < MAX_NOTES {
-            Rc::make_mut(&mut self.0).notes.push(base::Label { span, message: message() });
-        }
+        let notes = &mut Rc::make_mut(&mut self.0).notes;
+        notes.truncate(MAX_NOTES - 1);
+        notes.push(base::Label { span, message: message() });
+        self
+    }
+
+    pub fn named(mut self, name: &'static str) -> Self {
+        Rc::make_mut(&mut self.0).name = Some(name);
         self
     }
 

@@ -278,7 +278,7 @@ impl<'a> Checker<'a> {
         if placement.shared {
             let help = "assign to it from one thread, then call `__syncthreads()`";
             let message = "a `__shared__` variable cannot have an initialiser, or a constructor that does anything";
-            let fail = Fail::from(base::Diagnostic::error(span, message).help(help));
+            let fail = Fail::from(base::Diagnostic::error(span, message).named("shared-initializer").help(help));
             return Err(match self.first_constructor(value) {
                 Some(constructor) => {
                     fail.note(self.program().functions[constructor].span, || "this constructor would never run".into())

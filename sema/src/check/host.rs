@@ -217,7 +217,7 @@ impl<'a> Checker<'a> {
         let message = format!("cannot tell which kernels {what} instantiates");
         match self.options.instantiations_given {
             true => Diagnostic::warning("unknown-instance", span, message),
-            false => Diagnostic::error(span, message).help(HELP),
+            false => Diagnostic::error(span, message).named("unknown-instance").help(HELP),
         }
     }
 

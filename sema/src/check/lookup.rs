@@ -10,6 +10,7 @@ use hir::{RecordId, Ty, TypeKind};
 use super::Checker;
 use super::fail::{Checked, Fail, bail};
 use super::scope::{Entity, Overloads, ScopeKind};
+use super::suggest::{Miss, UNDECLARED};
 use crate::model::{Arg, Dependent, Name, Parent, Term};
 
 /// What the last name of a path is expected to be, which settles a dependent name.
@@ -87,7 +88,8 @@ impl<'a> Checker<'a> {
         })
     }
 
-    pub(super) fn undeclared(&self, qualifier: Option<&Entity>, segment: &Segment) -> Fail {
+    pub(super) fn undeclared(&mut self, qualifier: Option<&Entity>, segment: &'a Segment<'a>) -> Fail {
+        self.misses.push(Miss { segment, qualifier: qualifier.cloned(), scope: self.frame.scope });
         let name = self.text(segment.name);
         let message = match qualifier {
             Some(&Entity::Type(ty, _)) => format!("no member named `{name}` in `{}`", self.show(ty)),
@@ -96,14 +98,14 @@ impl<'a> Checker<'a> {
                     let help =
                         "include its header; only the parts of the standard library that a GPU can run are built in";
                     let message = format!("no member named `{name}` in namespace `std`");
-                    return Diagnostic::error(segment.span, message).help(help).into();
+                    return Diagnostic::error(segment.span, message).named(UNDECLARED).help(help).into();
                 }
                 Some((_, namespace, _)) => format!("no member named `{name}` in namespace `{}`", self.text(namespace)),
                 None => format!("no member named `{name}` in the global namespace"),
             },
             _ => format!("use of undeclared identifier `{name}`"),
         };
-        Fail::new(segment.span, message)
+        Fail::new(segment.span, message).named(UNDECLARED)
     }
 
     pub(super) fn lookup(&mut self, name: Symbol, at: Position, wanted: Wanted, span: Span) -> Checked<Option<Entity>> {

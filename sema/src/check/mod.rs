@@ -51,6 +51,7 @@ mod scope;
 mod signature;
 mod special;
 mod stmt;
+mod suggest;
 mod template;
 mod terms;
 mod traits;
@@ -72,6 +73,8 @@ use self::scope::{Entity, Scope, ScopeId};
 use crate::Options;
 use crate::model::{Model, Name, Parent, TemplateId};
 use crate::rules::naming::Naming;
+
+pub use suggest::closest;
 
 pub struct Checker<'a> {
     unit: Unit<'a>,
@@ -100,6 +103,7 @@ pub struct Checker<'a> {
     globals: ArenaMap<GlobalId, global::Variable<'a>>,
     templates: ArenaMap<TemplateId, template::Template<'a>>,
     locals: Arena<local::Variable>,
+    misses: Vec<suggest::Miss<'a>>,
 
     frame: Frame,
     frames_made: u32,
@@ -157,6 +161,7 @@ pub fn check<'a>(
         globals: ArenaMap::new(),
         templates: ArenaMap::new(),
         locals: Arena::new(),
+        misses: Vec::new(),
         frame: Frame::new(global),
         frames_made: 0,
         depth: 0,

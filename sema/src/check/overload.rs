@@ -267,7 +267,7 @@ impl Checker<'_> {
                 Target::Primitive(_) => None,
             });
             return functions.take(MAX_CANDIDATE_NOTES).fold(
-                Fail::new(span, format!("the call to {what} with `({types})` is ambiguous")),
+                Fail::new(span, format!("the call to {what} with `({types})` is ambiguous")).named("ambiguous-call"),
                 |fail, function| {
                     fail.note(self.program().functions[function].span, || {
                         format!("candidate `{}`", self.show_signature(function))
@@ -275,19 +275,44 @@ impl Checker<'_> {
                 },
             );
         }
-        let mut fail = Fail::new(span, format!("no matching {what} for `({types})`"));
-        for (overload, rejection) in candidates.rejected.iter().take(MAX_CANDIDATE_NOTES) {
+        let mut fail = Fail::new(span, format!("no matching {what} for `({types})`")).named("no-matching-function");
+        // The nearest misses come first.
+        let mut rejected: Vec<_> = candidates.rejected.iter().collect();
+        rejected.sort_by_key(|(_, rejection)| matches!(rejection, Rejection::Count));
+        for (overload, rejection) in rejected.iter().take(MAX_CANDIDATE_NOTES) {
             let Some(decl) = self.overload_decl(*overload) else { continue };
-            fail = fail.note(decl.span, || match rejection {
-                Rejection::Count => "this candidate takes other arguments".into(),
-                Rejection::Object => "this candidate cannot be called on the object".into(),
-                Rejection::Argument(index, param) => {
-                    format!("this candidate wants `{}` as argument {}", self.show(*param), index + 1)
-                }
-                Rejection::Template(fail) => format!("this candidate is ignored: {}", fail.diagnostic().message),
-            });
+            fail = fail.note(decl.span, || self.why_rejected(*overload, rejection, args));
         }
-        fail
+        match rejected.len().saturating_sub(MAX_CANDIDATE_NOTES) {
+            0 => fail,
+            more => fail.note(span, || format!("{more} more candidates are not shown")),
+        }
+    }
+
+    fn why_rejected(&self, overload: Overload, rejection: &Rejection, args: &[Operand]) -> String {
+        let (candidate, count) = match overload {
+            Overload::Function(function) => {
+                (format!("candidate `{}`", self.show_signature(function)), self.prototype(function).params.len())
+            }
+            Overload::Template(template) => ("this template".into(), self.pattern(template).prototype.params.len()),
+        };
+        match rejection {
+            Rejection::Count if count == args.len() => format!("{candidate} takes no template arguments"),
+            Rejection::Count => {
+                format!("{candidate} takes {count} argument{}, not {}", if count == 1 { "" } else { "s" }, args.len())
+            }
+            Rejection::Object => format!("{candidate} cannot be called on this object: its qualifiers do not allow it"),
+            Rejection::Argument(index, param) => {
+                let given = args.get(*index).map(|arg| format!(", not `{}`", self.show_operand(arg)));
+                format!(
+                    "{candidate} wants `{}` as argument {}{}",
+                    self.show(*param),
+                    index + 1,
+                    given.unwrap_or_default()
+                )
+            }
+            Rejection::Template(fail) => format!("{candidate} is ignored: {}", fail.diagnostic().message),
+        }
     }
 
     pub(super) fn show_operand(&self, operand: &Operand) -> String {

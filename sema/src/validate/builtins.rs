@@ -13,7 +13,7 @@ pub fn check(program: &Program, target: &Target, body: &Body) -> Vec<Diagnostic>
             _ => None,
         });
         if let Err(message) = builtin.validate(program, target, &constants.collect::<Vec<_>>()) {
-            diagnostics.push(Diagnostic::error(expr.span, message));
+            diagnostics.push(Diagnostic::error(expr.span, message).named("invalid-builtin"));
         }
     });
     diagnostics

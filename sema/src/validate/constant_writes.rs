@@ -29,6 +29,7 @@ pub fn check(program: &Program, body: &Body) -> Vec<Diagnostic> {
             let message = format!("device code cannot write to `{}`, which is in `__constant__` memory", global.name);
             diagnostics.push(
                 Diagnostic::error(expr.span, message)
+                    .named("constant-write")
                     .note(global.span, "declared here")
                     .help("declare it `__device__`, or set it from the host with `hipMemcpyToSymbol`"),
             );

@@ -12,6 +12,6 @@ pub fn check(function: &Function) -> Option<Diagnostic> {
             "`{}` has launch bounds of {threads} threads, but a block holds at most {MOST_THREADS_PER_BLOCK}",
             function.name
         );
-        Diagnostic::error(function.span, message)
+        Diagnostic::error(function.span, message).named("launch-bounds")
     })
 }

@@ -21,6 +21,7 @@ pub fn check(program: &Program, function: &Function, body: &Body, runs: bool) ->
     let name = &function.name;
     Some(if runs && !has_return {
         Diagnostic::error(function.span, format!("`{name}` must return a value, but has no `return` statement"))
+            .named("return-type")
             .help("return a value, or make the result type `void`")
     } else {
         Diagnostic::warning(

@@ -24,6 +24,7 @@ pub fn check(program: &Program, target: &Target, used: Address, at: Span) -> Opt
     );
     Some(
         Diagnostic::error(global.span, message)
+            .named("shared-memory-limit")
             .note(at, "used here")
             .help("make it smaller, or keep it in global memory"),
     )

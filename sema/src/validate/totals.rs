@@ -59,18 +59,19 @@ pub fn explain_excess(program: &Program, names: &Names, function: FunctionId, ex
     }
     variables.sort_by_key(|&(.., size)| std::cmp::Reverse(size));
 
-    let (kind, owner, help) = match memory {
+    let (check, kind, owner, help) = match memory {
         Memory::Shared => (
+            "shared-memory-limit",
             "`__shared__` memory",
             "block",
             "make the arrays smaller, or let those that are never in use together share a union",
         ),
-        Memory::Stack => ("stack", "thread", "make the arrays smaller, or keep them in global memory"),
+        Memory::Stack => ("stack-limit", "stack", "thread", "make the arrays smaller, or keep them in global memory"),
     };
     let function = &program.functions[function];
     let message = format!("`{}` needs {needed} bytes of {kind}, but a {owner} has {limit}", function.name);
     variables.into_iter().take(SHOWN).fold(
-        Diagnostic::error(function.span, message).help(help),
+        Diagnostic::error(function.span, message).named(check).help(help),
         |error, (name, span, size)| {
             let name = if name.is_empty() { "this temporary".into() } else { format!("`{name}`") };
             error.note(span, format!("{name} takes {size} bytes"))

@@ -28,6 +28,7 @@ pub fn check(program: &Program, used: Address, at: Span) -> Option<Diagnostic> {
     }
     Some(
         Diagnostic::error(at, format!("`{name}` is used in device code, but this file does not define it"))
+            .named("undefined-symbol")
             .note(declared, "declared here")
             .help("define it in this file, or compile with `-fgpu-rdc` and link the file that does"),
     )

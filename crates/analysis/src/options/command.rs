@@ -13,6 +13,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command};
 use super::draft::Draft;
 use super::flags::{Effect, Flag, GROUPS};
 use super::{Request, inert};
+use crate::checks;
 
 const INPUT: &str = "INPUT";
 
@@ -20,7 +21,8 @@ const INPUT: &str = "INPUT";
 const JOINED: [&str; 4] = ["-isystem", "-iquote", "-MF", "-MT"];
 
 /// Flags whose value may be left out, and what they then mean.
-const SHORTHANDS: [(&str, &str); 3] = [
+const SHORTHANDS: [(&str, &str); 4] = [
+    ("--resource-usage", "--resource-usage=text"),
     ("-O", "-O1"),
     ("-verify", "--verify=expected"),
     ("-verify-ignore-unexpected", "--verify-ignore-unexpected=error,warning,note,remark"),
@@ -36,6 +38,7 @@ Examples:
   rhipcc -fcuda-is-device --offload-arch=gfx1100 -S main.hip -o -
   rhipcc --genco --offload-arch=gfx90a,gfx942 -fgpu-rdc a.hip b.hip -o both.hipfb
   rhipcc --offload-arch=sm_90 main.cu -o main.ptx
+  rhipcc explain divergent-barrier
 
 Exit status: 0 success, 1 an error in the input, 2 wrong usage.";
 
@@ -57,6 +60,11 @@ fn takes_value(flag: &Flag) -> bool {
 }
 
 pub fn read(arguments: Vec<OsString>, files: &dyn Files) -> Result<Request, String> {
+    if let [tool, rest @ ..] = &arguments[..]
+        && tool == "explain"
+    {
+        return explain(rest).map(Request::Print);
+    }
     let arguments = respell(expand_response_files(arguments, files)?);
     let matches = match command().try_get_matches_from(arguments) {
         Ok(matches) => matches,
@@ -81,6 +89,15 @@ pub fn read(arguments: Vec<OsString>, files: &dyn Files) -> Result<Request, Stri
         }
     }
     Ok(if draft.licenses { Request::Licenses } else { Request::Compile(Box::new(draft.finish()?)) })
+}
+
+fn explain(arguments: &[OsString]) -> Result<String, String> {
+    match arguments {
+        [] => checks::explain(None),
+        [help] if help == "--help" || help == "-h" => checks::explain(None),
+        [name] => checks::explain(Some(&name.to_string_lossy())),
+        _ => Err("`rhipcc explain` takes the name of one check".to_owned()),
+    }
 }
 
 fn command() -> Command {
@@ -184,7 +201,7 @@ fn respell(arguments: Vec<OsString>) -> Vec<OsString> {
             respelled.extend(&mut arguments);
         } else if let Some((_, meaning)) = SHORTHANDS.iter().find(|&&(short, _)| short == text) {
             respelled.push(meaning.into());
-        } else if let Some(followers) = inert::followers(text) {
+        } else if let Some(followers) = inert::followers(text).filter(|_| flag.is_none()) {
             arguments.by_ref().take(followers).for_each(drop);
         } else if let Some(joined) = JOINED.iter().find(|&&joined| flag.is_none() && text.starts_with(joined)) {
             respelled.push(format!("-{joined}={}", &text[joined.len()..]).into());

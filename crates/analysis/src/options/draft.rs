@@ -104,6 +104,12 @@ impl Draft {
         if targets.len() > 1 && self.bundle == Some(false) && action != Action::SyntaxOnly {
             return Err("--no-gpu-bundle-output needs a single --offload-arch".to_owned());
         }
+        if self.options.resource_usage.is_some() && nvidia.is_some() {
+            return Err("--resource-usage is not supported for NVIDIA GPUs, whose registers ptxas assigns".to_owned());
+        }
+        if self.options.resource_usage.is_some() && matches!(action, Action::Preprocess | Action::Relocatable) {
+            return Err("--resource-usage needs machine code, which -E and -fgpu-rdc -c do not make".to_owned());
+        }
         let bundle = self.bundle.unwrap_or(
             targets.len() > 1 || (self.bundles_by_default && nvidia.is_none() && action == Action::CodeObject),
         );

@@ -6,7 +6,7 @@ use hir::Contract;
 use hir::gpu::Vendor;
 
 use super::draft::{Draft, Stage};
-use super::nvcc;
+use super::{DiagnosticFormat, UsageFormat, nvcc};
 use crate::source::{Language, MacroFlag};
 
 pub struct Flag {
@@ -146,9 +146,15 @@ const FLOATING_POINT: &[Flag] = &[
 
 #[rustfmt::skip]
 const DIAGNOSTICS: &[Flag] = &[
-    flag(&["-W"], Text("WARNING", warning), "-WNAME, -Wno-NAME, -Werror, -Werror=NAME or -Wno-error=NAME"),
+    flag(&["-W"], Text("WARNING", warning), "-WNAME, -Wno-NAME, -Werror, -Werror=NAME or -Wno-error=NAME; `rhipcc explain` lists the names"),
     flag(&["-w", "--disable-warnings"], Switch(|d| d.options.warnings.silenced = true), "Show no warnings"),
     flag(&["-ferror-limit"], Text("N", error_limit), "Show at most N errors; 0 shows all [default: 20]"),
+    flag(&["-fdiagnostics-format"], Text("FORMAT", diagnostic_format), "text, short (a line each), json or sarif [default: text]"),
+    flag(&["-fcaret-diagnostics"],
+        Toggle(|d, on| d.options.diagnostic_format = if on { DiagnosticFormat::Text } else { DiagnosticFormat::Short }),
+        "Show source lines: the text format, where the negative is the short one"),
+    flag(&["--resource-usage"], Text("FORMAT", resource_usage),
+        "Print each kernel's registers, memory and occupancy; the format, after =, is text (the default) or json"),
     flag(&["-Rpass"], Word("REGEX", |d, passes| d.remark("", &passes)), "Report what the matching LLVM passes did"),
     flag(&["-Rpass-missed"], Word("REGEX", |d, passes| d.remark("-missed", &passes)), "Report what they could not do"),
     flag(&["-Rpass-analysis"], Word("REGEX", |d, passes| d.remark("-analysis", &passes)),
@@ -193,6 +199,26 @@ fn ignore_unexpected(draft: &mut Draft, kinds: &str) -> Result<(), String> {
     draft.expectations.ignored.extend(kinds.split(',').map(str::to_owned));
     let known = kinds.split(',').all(|kind| matches!(kind, "error" | "warning" | "note" | "remark"));
     known.then_some(()).ok_or_else(|| "expected error, warning, note or remark".to_owned())
+}
+
+fn diagnostic_format(draft: &mut Draft, name: &str) -> Result<(), String> {
+    draft.options.diagnostic_format = match name {
+        "text" | "clang" => DiagnosticFormat::Text,
+        "short" => DiagnosticFormat::Short,
+        "json" => DiagnosticFormat::Json,
+        "sarif" => DiagnosticFormat::Sarif,
+        _ => return Err("expected text, short, json or sarif".to_owned()),
+    };
+    Ok(())
+}
+
+fn resource_usage(draft: &mut Draft, name: &str) -> Result<(), String> {
+    draft.options.resource_usage = Some(match name {
+        "text" => UsageFormat::Text,
+        "json" => UsageFormat::Json,
+        _ => return Err("expected text or json".to_owned()),
+    });
+    Ok(())
 }
 
 fn language(draft: &mut Draft, name: &str) -> Result<(), String> {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use object::LittleEndian as LE;
 use object::elf::FileHeader64;
-use object::read::elf::Note;
+use object::read::elf::{FileHeader, Note, SectionHeader};
 use rmpv::Value;
 use rustc_hash::FxHashSet;
 
@@ -15,6 +15,20 @@ const NT_AMDGPU_METADATA: u32 = 32;
 
 pub fn contents<'a>(note: &Note<'a, FileHeader64<LE>>) -> Option<&'a [u8]> {
     (note.name() == OWNER && note.n_type(LE).0 == NT_AMDGPU_METADATA).then(|| note.desc())
+}
+
+/// The entry for each kernel of an object file or a code object.
+pub fn kernels(object: &[u8]) -> Result<Vec<Value>, LinkError> {
+    let mut kernels = Vec::new();
+    for section in FileHeader64::<LE>::parse(object)?.section_headers(LE, object)? {
+        for note in section.notes(LE, object)?.into_iter().flatten() {
+            let Some(mut document) = contents(&note?) else { continue };
+            let document =
+                rmpv::decode::read_value(&mut document).map_err(|error| LinkError::Damaged(error.to_string()))?;
+            kernels.extend(document["amdhsa.kernels"].as_array().into_iter().flatten().cloned());
+        }
+    }
+    Ok(kernels)
 }
 
 /// One note from the contents of several.

@@ -10,6 +10,8 @@ mod write;
 
 use object::elf;
 
+pub(crate) use metadata::kernels;
+
 #[derive(Debug, thiserror::Error)]
 pub enum LinkError {
     #[error("undefined device symbols: {}", .0.join(", "))]
