@@ -12,6 +12,7 @@ Usage: ./x COMMAND
   lint             check formatting, clippy's lints and the shell scripts
   bench [ARGS]     time rhipcc beside clang; `./x bench --help` lists the arguments
   bench-runner     time the CPU runner beside the same loops in C
+  bench-editor     time the language server beside clangd; it takes `--help` too
 USAGE
 }
 
@@ -75,7 +76,7 @@ setup() {
 
 setup_tests() {
   setup
-  install_packages clang-22 lld-22 llvm-22-tools
+  install_packages clang-22 lld-22 llvm-22-tools neovim
 }
 
 command=${1:-}
@@ -106,6 +107,11 @@ case $command in
   bench-runner)
     setup_tests
     cargo bench --locked --package rhipcc --bench runner
+    ;;
+  bench-editor)
+    setup_tests
+    install_packages clangd-22
+    cargo bench --locked --package rhipcc --bench editor -- "$@"
     ;;
   -h | --help) usage ;;
   *)

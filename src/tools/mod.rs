@@ -3,6 +3,7 @@
 mod file_check;
 mod golden;
 mod ir;
+mod language_server;
 mod run;
 
 use std::ffi::{OsStr, OsString};
@@ -22,6 +23,7 @@ pub struct Tool {
 
 const TOOLS: &[Tool] = &[
     Tool { name: "run", about: "Run a kernel on the CPU, with checks for races and bad accesses", run: run::main },
+    Tool { name: "lsp", about: "Serve an editor, over standard input and output", run: language_server::main },
     Tool { name: "test", about: "Run golden tests: files with RUN lines", run: golden::test },
     Tool { name: "update-checks", about: "Rewrite the assertions of golden tests", run: golden::update_checks },
     Tool { name: "llc", about: "Compile LLVM IR, as LLVM's llc does", run: ir::llc },

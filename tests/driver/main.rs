@@ -6,6 +6,7 @@ mod code_objects;
 mod command_line;
 mod cuda;
 mod diagnostics;
+mod editor;
 mod errors;
 mod gpus;
 mod launches;

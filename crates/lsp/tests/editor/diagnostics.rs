@@ -170,6 +170,14 @@ fn the_compilation_database_gives_flags_and_foreign_ones_are_ignored() {
 }
 
 #[test]
+fn a_function_of_another_file_is_an_error_only_if_the_flags_say_so() {
+    let source = ("a.hip", "__device__ int f();\n__global__ void k(int* p) { *p = f(); }");
+    assert_eq!(Project::new(&[source]).problems(), NONE);
+    assert_eq!(Project::new(&[source, ("compile_flags.txt", "-fgpu-rdc")]).problems(), NONE);
+    assert_has(&Project::new(&[source, ("compile_flags.txt", "-O2")]).problems()[0], &["does not define it"]);
+}
+
+#[test]
 fn skipped_branches_are_inactive() {
     let project =
         Project::of("#if 0\na\n#if 1\nb\n#endif\n#elif 1 // taken\nint c;\n#else\nd\r\n  #endif\n#ifdef X\n#endif\n");
