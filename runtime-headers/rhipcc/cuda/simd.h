@@ -13,7 +13,7 @@ template <class T> __RHIP_DEVICE int clamp_to(int x) {
 }
 
 #define __RHIP_EACH_PART(T) for (int lane = 0; lane < 4 / (int)sizeof(T); ++lane)
-#define __RHIP_PACKED(name, T, value)                                                 \
+#define __RHIP_EACH_PAIR(name, T, value)                                              \
   __RHIP_ROUTINE unsigned name(unsigned x, unsigned y) {                              \
     unsigned word = 0;                                                                \
     __RHIP_EACH_PART(T) {                                                             \
@@ -22,12 +22,29 @@ template <class T> __RHIP_DEVICE int clamp_to(int x) {
     }                                                                                 \
     return word;                                                                      \
   }
-#define __RHIP_PACKED_TEST(name, T, holds) __RHIP_PACKED(__vset##name, T, a holds b) __RHIP_PACKED(__vcmp##name, T, -(a holds b))
-#define __RHIP_PACKED_DISTANCE(name, T)                                                             \
+// Each function is given as a PTX instruction, and as what that does to a pair of parts.
+#ifdef __NVPTX__
+#define __RHIP_PACKED(name, instruction, ...)                                    \
+  __RHIP_DEVICE unsigned name(unsigned x, unsigned y) {                          \
+    unsigned word;                                                               \
+    __asm__(instruction " %0, %1, %2, %3;" : "=r"(word) : "r"(x), "r"(y), "r"(0)); \
+    return word;                                                                 \
+  }
+#define __RHIP_PACKED_DISTANCE(name, instruction, T) __RHIP_PACKED(__vsad##name, instruction, T)
+#else
+#define __RHIP_PACKED(name, instruction, T, value) __RHIP_EACH_PAIR(name, T, value)
+#define __RHIP_PACKED_DISTANCE(name, instruction, T)                                                \
   __RHIP_ROUTINE unsigned __vsad##name(unsigned x, unsigned y) {                                    \
     unsigned sum = 0;                                                                               \
     __RHIP_EACH_PART(T) sum += __builtin_abs(__rhip::lane_of<T>(x, lane) - __rhip::lane_of<T>(y, lane)); \
     return sum;                                                                                     \
+  }
+#endif
+#define __RHIP_PACKED_TEST(name, instruction, T, holds)           \
+  __RHIP_PACKED(__vset##name, instruction, T, a holds b)          \
+  __RHIP_DEVICE unsigned __vcmp##name(unsigned x, unsigned y) {   \
+    unsigned ones = __vset##name(x, y);                           \
+    return (ones << 8 * sizeof(T)) - ones;                        \
   }
 #define __RHIP_PACKED_SIGN(parts)                                              \
   __RHIP_DEVICE unsigned __vneg##parts(unsigned x) { return __vsub##parts(0, x); }     \
@@ -35,62 +52,62 @@ template <class T> __RHIP_DEVICE int clamp_to(int x) {
   __RHIP_DEVICE unsigned __vabs##parts(unsigned x) { return __vabsdiffs##parts(x, 0); } \
   __RHIP_DEVICE unsigned __vabsss##parts(unsigned x) { return __vmaxs##parts(x, __vnegss##parts(x)); }
 
-__RHIP_PACKED(__vadd2, unsigned short, a + b);
-__RHIP_PACKED(__vsub2, unsigned short, a - b);
-__RHIP_PACKED(__vhaddu2, unsigned short, (a + b) >> 1);
-__RHIP_PACKED(__vaddss2, short, __rhip::clamp_to<short>(a + b));
-__RHIP_PACKED(__vsubss2, short, __rhip::clamp_to<short>(a - b));
-__RHIP_PACKED(__vabsdiffs2, short, a < b ? b - a : a - b);
-__RHIP_PACKED(__vmins2, short, a < b ? a : b);
-__RHIP_PACKED(__vmaxs2, short, a < b ? b : a);
-__RHIP_PACKED(__vavgs2, short, (a + b + (a + b >= 0)) >> 1);
-__RHIP_PACKED_TEST(lts2, short, <);
-__RHIP_PACKED_TEST(les2, short, <=);
-__RHIP_PACKED_TEST(gts2, short, >);
-__RHIP_PACKED_TEST(ges2, short, >=);
-__RHIP_PACKED_DISTANCE(s2, short);
-__RHIP_PACKED(__vaddus2, unsigned short, __rhip::clamp_to<unsigned short>(a + b));
-__RHIP_PACKED(__vsubus2, unsigned short, __rhip::clamp_to<unsigned short>(a - b));
-__RHIP_PACKED(__vabsdiffu2, unsigned short, a < b ? b - a : a - b);
-__RHIP_PACKED(__vminu2, unsigned short, a < b ? a : b);
-__RHIP_PACKED(__vmaxu2, unsigned short, a < b ? b : a);
-__RHIP_PACKED(__vavgu2, unsigned short, (a + b + (a + b >= 0)) >> 1);
-__RHIP_PACKED_TEST(ltu2, unsigned short, <);
-__RHIP_PACKED_TEST(leu2, unsigned short, <=);
-__RHIP_PACKED_TEST(gtu2, unsigned short, >);
-__RHIP_PACKED_TEST(geu2, unsigned short, >=);
-__RHIP_PACKED_DISTANCE(u2, unsigned short);
-__RHIP_PACKED_TEST(eq2, unsigned short, ==);
-__RHIP_PACKED_TEST(ne2, unsigned short, !=);
+__RHIP_PACKED(__vadd2, "vadd2.u32.u32.u32", unsigned short, a + b);
+__RHIP_PACKED(__vsub2, "vsub2.u32.u32.u32", unsigned short, a - b);
+__RHIP_EACH_PAIR(__vhaddu2, unsigned short, (a + b) >> 1);
+__RHIP_PACKED(__vaddss2, "vadd2.s32.s32.s32.sat", short, __rhip::clamp_to<short>(a + b));
+__RHIP_PACKED(__vsubss2, "vsub2.s32.s32.s32.sat", short, __rhip::clamp_to<short>(a - b));
+__RHIP_PACKED(__vabsdiffs2, "vabsdiff2.s32.s32.s32", short, a < b ? b - a : a - b);
+__RHIP_PACKED(__vmins2, "vmin2.s32.s32.s32", short, a < b ? a : b);
+__RHIP_PACKED(__vmaxs2, "vmax2.s32.s32.s32", short, a < b ? b : a);
+__RHIP_PACKED(__vavgs2, "vavrg2.s32.s32.s32", short, (a + b + (a + b >= 0)) >> 1);
+__RHIP_PACKED_TEST(lts2, "vset2.s32.s32.lt", short, <);
+__RHIP_PACKED_TEST(les2, "vset2.s32.s32.le", short, <=);
+__RHIP_PACKED_TEST(gts2, "vset2.s32.s32.gt", short, >);
+__RHIP_PACKED_TEST(ges2, "vset2.s32.s32.ge", short, >=);
+__RHIP_PACKED_DISTANCE(s2, "vabsdiff2.s32.s32.s32.add", short);
+__RHIP_PACKED(__vaddus2, "vadd2.u32.u32.u32.sat", unsigned short, __rhip::clamp_to<unsigned short>(a + b));
+__RHIP_PACKED(__vsubus2, "vsub2.u32.u32.u32.sat", unsigned short, __rhip::clamp_to<unsigned short>(a - b));
+__RHIP_PACKED(__vabsdiffu2, "vabsdiff2.u32.u32.u32", unsigned short, a < b ? b - a : a - b);
+__RHIP_PACKED(__vminu2, "vmin2.u32.u32.u32", unsigned short, a < b ? a : b);
+__RHIP_PACKED(__vmaxu2, "vmax2.u32.u32.u32", unsigned short, a < b ? b : a);
+__RHIP_PACKED(__vavgu2, "vavrg2.u32.u32.u32", unsigned short, (a + b + (a + b >= 0)) >> 1);
+__RHIP_PACKED_TEST(ltu2, "vset2.u32.u32.lt", unsigned short, <);
+__RHIP_PACKED_TEST(leu2, "vset2.u32.u32.le", unsigned short, <=);
+__RHIP_PACKED_TEST(gtu2, "vset2.u32.u32.gt", unsigned short, >);
+__RHIP_PACKED_TEST(geu2, "vset2.u32.u32.ge", unsigned short, >=);
+__RHIP_PACKED_DISTANCE(u2, "vabsdiff2.u32.u32.u32.add", unsigned short);
+__RHIP_PACKED_TEST(eq2, "vset2.u32.u32.eq", unsigned short, ==);
+__RHIP_PACKED_TEST(ne2, "vset2.u32.u32.ne", unsigned short, !=);
 __RHIP_PACKED_SIGN(2);
 
-__RHIP_PACKED(__vadd4, unsigned char, a + b);
-__RHIP_PACKED(__vsub4, unsigned char, a - b);
-__RHIP_PACKED(__vhaddu4, unsigned char, (a + b) >> 1);
-__RHIP_PACKED(__vaddss4, signed char, __rhip::clamp_to<signed char>(a + b));
-__RHIP_PACKED(__vsubss4, signed char, __rhip::clamp_to<signed char>(a - b));
-__RHIP_PACKED(__vabsdiffs4, signed char, a < b ? b - a : a - b);
-__RHIP_PACKED(__vmins4, signed char, a < b ? a : b);
-__RHIP_PACKED(__vmaxs4, signed char, a < b ? b : a);
-__RHIP_PACKED(__vavgs4, signed char, (a + b + (a + b >= 0)) >> 1);
-__RHIP_PACKED_TEST(lts4, signed char, <);
-__RHIP_PACKED_TEST(les4, signed char, <=);
-__RHIP_PACKED_TEST(gts4, signed char, >);
-__RHIP_PACKED_TEST(ges4, signed char, >=);
-__RHIP_PACKED_DISTANCE(s4, signed char);
-__RHIP_PACKED(__vaddus4, unsigned char, __rhip::clamp_to<unsigned char>(a + b));
-__RHIP_PACKED(__vsubus4, unsigned char, __rhip::clamp_to<unsigned char>(a - b));
-__RHIP_PACKED(__vabsdiffu4, unsigned char, a < b ? b - a : a - b);
-__RHIP_PACKED(__vminu4, unsigned char, a < b ? a : b);
-__RHIP_PACKED(__vmaxu4, unsigned char, a < b ? b : a);
-__RHIP_PACKED(__vavgu4, unsigned char, (a + b + (a + b >= 0)) >> 1);
-__RHIP_PACKED_TEST(ltu4, unsigned char, <);
-__RHIP_PACKED_TEST(leu4, unsigned char, <=);
-__RHIP_PACKED_TEST(gtu4, unsigned char, >);
-__RHIP_PACKED_TEST(geu4, unsigned char, >=);
-__RHIP_PACKED_DISTANCE(u4, unsigned char);
-__RHIP_PACKED_TEST(eq4, unsigned char, ==);
-__RHIP_PACKED_TEST(ne4, unsigned char, !=);
+__RHIP_PACKED(__vadd4, "vadd4.u32.u32.u32", unsigned char, a + b);
+__RHIP_PACKED(__vsub4, "vsub4.u32.u32.u32", unsigned char, a - b);
+__RHIP_EACH_PAIR(__vhaddu4, unsigned char, (a + b) >> 1);
+__RHIP_PACKED(__vaddss4, "vadd4.s32.s32.s32.sat", signed char, __rhip::clamp_to<signed char>(a + b));
+__RHIP_PACKED(__vsubss4, "vsub4.s32.s32.s32.sat", signed char, __rhip::clamp_to<signed char>(a - b));
+__RHIP_PACKED(__vabsdiffs4, "vabsdiff4.s32.s32.s32", signed char, a < b ? b - a : a - b);
+__RHIP_PACKED(__vmins4, "vmin4.s32.s32.s32", signed char, a < b ? a : b);
+__RHIP_PACKED(__vmaxs4, "vmax4.s32.s32.s32", signed char, a < b ? b : a);
+__RHIP_PACKED(__vavgs4, "vavrg4.s32.s32.s32", signed char, (a + b + (a + b >= 0)) >> 1);
+__RHIP_PACKED_TEST(lts4, "vset4.s32.s32.lt", signed char, <);
+__RHIP_PACKED_TEST(les4, "vset4.s32.s32.le", signed char, <=);
+__RHIP_PACKED_TEST(gts4, "vset4.s32.s32.gt", signed char, >);
+__RHIP_PACKED_TEST(ges4, "vset4.s32.s32.ge", signed char, >=);
+__RHIP_PACKED_DISTANCE(s4, "vabsdiff4.s32.s32.s32.add", signed char);
+__RHIP_PACKED(__vaddus4, "vadd4.u32.u32.u32.sat", unsigned char, __rhip::clamp_to<unsigned char>(a + b));
+__RHIP_PACKED(__vsubus4, "vsub4.u32.u32.u32.sat", unsigned char, __rhip::clamp_to<unsigned char>(a - b));
+__RHIP_PACKED(__vabsdiffu4, "vabsdiff4.u32.u32.u32", unsigned char, a < b ? b - a : a - b);
+__RHIP_PACKED(__vminu4, "vmin4.u32.u32.u32", unsigned char, a < b ? a : b);
+__RHIP_PACKED(__vmaxu4, "vmax4.u32.u32.u32", unsigned char, a < b ? b : a);
+__RHIP_PACKED(__vavgu4, "vavrg4.u32.u32.u32", unsigned char, (a + b + (a + b >= 0)) >> 1);
+__RHIP_PACKED_TEST(ltu4, "vset4.u32.u32.lt", unsigned char, <);
+__RHIP_PACKED_TEST(leu4, "vset4.u32.u32.le", unsigned char, <=);
+__RHIP_PACKED_TEST(gtu4, "vset4.u32.u32.gt", unsigned char, >);
+__RHIP_PACKED_TEST(geu4, "vset4.u32.u32.ge", unsigned char, >=);
+__RHIP_PACKED_DISTANCE(u4, "vabsdiff4.u32.u32.u32.add", unsigned char);
+__RHIP_PACKED_TEST(eq4, "vset4.u32.u32.eq", unsigned char, ==);
+__RHIP_PACKED_TEST(ne4, "vset4.u32.u32.ne", unsigned char, !=);
 __RHIP_PACKED_SIGN(4);
 
 // Adds the products of the parts of `a` and the bytes of `b` from `first` on.
