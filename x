@@ -76,7 +76,7 @@ setup() {
 
 setup_tests() {
   setup
-  install_packages clang-22 lld-22 llvm-22-tools neovim
+  install_packages clang-22 csmith lld-22 llvm-22-tools neovim
 }
 
 command=${1:-}

@@ -94,6 +94,17 @@ fn a_static_variable_is_exported_only_if_host_code_names_it() {
 }
 
 #[test]
+fn constant_operands_are_mangled_as_written() {
+    let source = "template <int> struct A {}; constexpr int c = 2; __device__ int object;\n\
+                  template <int N> __global__ void sum(A<N * (2 + 1)>, A<N + c>, A<N + -1>) {}\n\
+                  template <int &R> __global__ void refer() {}\n\
+                  void f() { sum<1><<<1, 1>>>({}, {}, {}); refer<object><<<1, 1>>>(); }";
+    let names =
+        ["_Z3sumILi1EEv1AIXmlT_plLi2ELi1EEES0_IXplT_L_ZL1cEEES0_IXplT_ngLi1EEE", "_Z5referIL_Z6objectEEvv", "object"];
+    assert_eq!(compiled(source), names);
+}
+
+#[test]
 fn a_name_that_we_cannot_mangle_exactly_is_refused() {
     let log = refused("template <class T> __global__ void k(T a, decltype(a + 1)) {}\nvoid f() { k<<<1, 1>>>(1, 2); }");
     assert_has(&log, "k.hip:1:36: error: cannot give this the name");

@@ -24,10 +24,13 @@ impl Sandbox {
         Sandbox(tempfile::Builder::new().prefix("rhipcc é ").tempdir().unwrap())
     }
 
-    /// `None`, so that the test is skipped, unless the tools that `./x test` installs are present.
     pub fn with_clang() -> Option<Self> {
-        let missing =
-            ["clang-22", "ld.lld-22"].into_iter().find(|tool| Command::new(tool).arg("--version").output().is_err());
+        Sandbox::with_tools(&["clang-22", "ld.lld-22"])
+    }
+
+    /// `None`, so that the test is skipped, unless these tools, which `./x test` installs, are present.
+    pub fn with_tools(tools: &[&str]) -> Option<Self> {
+        let missing = tools.iter().find(|tool| Command::new(tool).arg("--version").output().is_err());
         missing.inspect(|tool| eprintln!("skipped: {tool} is not installed")).is_none().then(Sandbox::new)
     }
 

@@ -97,3 +97,24 @@ TEST(namespaces) {
   using inner::value;
   CHECK(value == 2 && ::outer::value == 1);
 }
+
+// A derived class reuses the padding only of what C++03 would not call a POD.
+struct Defaulted { int a; char b; Defaulted() = default; ~Defaulted() = default; };
+struct Provided { int a; char b; __device__ Provided() {} };
+struct AfterDefaulted : Defaulted { char c; };
+struct AfterProvided : Provided { char c; };
+struct __attribute__((packed)) HoldsOne { char c; Provided p; };
+struct __attribute__((packed)) HoldsArray { char c; Provided p[1]; };
+struct __attribute__((packed)) HoldsPacked { char c; HoldsOne p; __device__ virtual void f() {} };
+TEST(padding_and_packing) {
+  CHECK(sizeof(AfterDefaulted) == 12 && sizeof(AfterProvided) == 8);
+  CHECK(sizeof(HoldsOne) == 12 && sizeof(HoldsArray) == 9 && sizeof(HoldsPacked) == 21);
+}
+
+struct Repeated { int n; };
+struct Between : Repeated {};
+struct HasBoth : Between, Repeated { constexpr HasBoth() : Between{{1}}, Repeated{2} {} };
+TEST(a_direct_base_that_is_also_indirect) {
+  constexpr HasBoth both;
+  CHECK(static_cast<const Between &>(both).n == 1);
+}

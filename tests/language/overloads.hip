@@ -83,6 +83,45 @@ TEST(user_conversions) {
   CHECK(i == 1 && d == 2 && !p);
 }
 
+TEST(pointers_meet_at_the_qualifiers_of_both) {
+  int n = 0, *p = &n, **plain = &p;
+  const int **constant = nullptr;
+  volatile int **changing = nullptr;
+  CHECK(plain != constant && constant == changing && (n ? changing : plain) == plain);
+  SAME_TYPE(decltype(n ? constant : changing), const volatile int *const *);
+  const int *const &same = p;
+  p = nullptr;
+  CHECK(!same && &same == plain);
+}
+
+struct Open { __device__ Open(int) {} };
+struct Closed { __device__ explicit Closed(int) {} };
+struct First { int x; };
+struct Second { int x; };
+__device__ int from_list(Open) { return 1; }
+__device__ int from_list(Closed) { return 2; }
+__device__ int aggregate(const First &) { return 1; }
+__device__ int aggregate(Second &&) { return 2; }
+__device__ int aggregate(const volatile int &) { return 3; }
+template <class T> __device__ int element_size(const T (&)[3]) { return sizeof(T); }
+TEST(lists_as_arguments) { CHECK(from_list({1}) == 1 && aggregate({}) == 2 && element_size({1.0}) == 8); }
+
+enum class Scoped : char { one };
+template <class T> __device__ char takes_object(const T *);
+__device__ long takes_object(...);
+TEST(what_is_left_to_an_ellipsis) {
+  CHECK(sizeof takes_object(Scoped::one) == 8 && sizeof takes_object(static_cast<int (*)()>(nullptr)) == 8);
+}
+
+struct FlagOrPointer {
+  __device__ operator unsigned char() const { return 3; }
+  __device__ operator int *() { return nullptr; }
+};
+TEST(built_in_operators_take_what_suits_them) {
+  FlagOrPointer value;
+  CHECK((value << 1) == 6 && value + 1 == 4 && -value == -3 && value == nullptr);
+}
+
 #ifdef __HIP__
 __host__ int side() { return 1; }
 __device__ int side() { return 2; }

@@ -72,7 +72,7 @@ impl Checker<'_> {
         let args: Vec<_> = list.elements.iter().map(|element| element.operand.clone()).collect();
         only.map_or(Ok(()), |only| self.check_narrowing(only, ty))?;
         match (self.types().record(ty), only) {
-            (Some(record), _) if !args.is_empty() => self.construct_from_list(ty, record, list, &args),
+            (Some(record), _) if !args.is_empty() => self.construct_from_list(ty, record, list, &args, style),
             (None, Some(only)) if style == Style::Copy => self.convert(only, ty),
             _ => self.direct_initialize(ty, &args, span),
         }
@@ -117,7 +117,14 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn construct_from_list(&mut self, ty: Ty, record: RecordId, list: &Rc<List>, args: &[Operand]) -> Checked<ExprId> {
+    fn construct_from_list(
+        &mut self,
+        ty: Ty,
+        record: RecordId,
+        list: &Rc<List>,
+        args: &[Operand],
+        style: Style,
+    ) -> Checked<ExprId> {
         let mut takers = self.constructors(record, list.span)?;
         takers.retain(|constructor| {
             let first = self
@@ -135,7 +142,7 @@ impl Checker<'_> {
         let whole = [Operand::List(list.clone())];
         match self.choose(&takers, Call::new(None, &whole, list.span), |_| String::new()) {
             Ok(constructor) => self.call_constructor(ty, constructor, &whole, false, list.span),
-            Err(_) => self.construct(ty, args, Style::Direct, list.span),
+            Err(_) => self.construct(ty, args, style, list.span),
         }
     }
 
@@ -181,7 +188,7 @@ impl Checker<'_> {
         Ok(self.pure(ExprKind::Aggregate { elements: fields.into(), filler: None }, ty, list.span).id)
     }
 
-    fn is_aggregate(&mut self, ty: Ty, span: Span) -> Checked<bool> {
+    pub(super) fn is_aggregate(&mut self, ty: Ty, span: Span) -> Checked<bool> {
         Ok(match self.kind(ty) {
             TypeKind::Array { .. } | TypeKind::Vector { .. } => true,
             TypeKind::Record(record) => {

@@ -235,10 +235,9 @@ impl<'a> Checker<'a> {
         }
         match self.resolve_path(init.name, Wanted::Type)? {
             Entity::Type(ty, _)
-                if self
-                    .types()
-                    .record(ty)
-                    .is_some_and(|class| self.base_path(record, class).is_some_and(|path| path.len() <= 1)) =>
+                if self.types().record(ty).is_some_and(|class| {
+                    class == record || self.classes[record].bases.iter().any(|base| base.record == class)
+                }) =>
             {
                 Ok(Subobject::Class(ty.bare()))
             }

@@ -269,25 +269,28 @@ impl<'a> Checker<'a> {
     fn pass_all(&mut self, args: &[Operand], params: &[Ty]) -> Checked<Vec<ExprId>> {
         let mut passed = Vec::with_capacity(params.len() + 1);
         for (index, arg) in args.iter().enumerate() {
-            let param = match params.get(index) {
-                Some(&param) => param,
-                None => self.variadic_type(arg)?,
-            };
-            passed.push(self.pass(arg, param)?);
+            passed.push(match params.get(index) {
+                Some(&param) => self.pass(arg, param)?,
+                None => self.pass_variadic(arg)?,
+            });
         }
         Ok(passed)
     }
 
     /// The default argument promotions.
-    fn variadic_type(&mut self, arg: &Operand) -> Checked<Ty> {
+    fn pass_variadic(&mut self, arg: &Operand) -> Checked<ExprId> {
         let value = self.single(arg.clone())?;
         let ty = self.decayed(value.ty);
-        Ok(match self.kind(ty) {
+        let param = match self.kind(ty) {
             TypeKind::Float(FloatKind::Float | FloatKind::Fp16) => Ty::DOUBLE,
             TypeKind::NullPtr => self.types_mut().pointer(Ty::VOID),
-            TypeKind::Enum(id) => self.enums[id].promoted,
+            TypeKind::Enum(id) => {
+                let value = self.load(value);
+                return Ok(self.cast_scalar(value, self.enums[id].promoted).id);
+            }
             _ => self.promoted(ty),
-        })
+        };
+        self.pass(arg, param)
     }
 
     pub(super) fn pass(&mut self, arg: &Operand, param: Ty) -> Checked<ExprId> {

@@ -10,7 +10,7 @@ use hir::{Body, Constant, ExprId, ExprKind, FunctionFlags, FunctionId, GlobalId,
 use super::Checker;
 use super::fail::{Checked, Fail, bail};
 use super::value::Value;
-use crate::consteval::{self, NotConstant};
+use crate::consteval::{self, NotConstant, Strictness};
 use crate::model::Arg;
 use crate::rules::literal;
 
@@ -36,18 +36,32 @@ impl consteval::Context for Checker<'_> {
 
 impl<'a> Checker<'a> {
     pub(super) fn try_evaluate(&mut self, id: ExprId) -> Result<Constant, NotConstant> {
+        self.try_evaluate_with(id, Strictness::Lenient)
+    }
+
+    pub(super) fn strictness(&self, is_strict: bool) -> Strictness {
+        if is_strict { Strictness::Standard(self.options.standard.into()) } else { Strictness::Lenient }
+    }
+
+    pub(super) fn try_evaluate_with(&mut self, id: ExprId, strictness: Strictness) -> Result<Constant, NotConstant> {
         // Evaluating may check other bodies, but never adds to this one.
         let (body, known) = (mem::take(&mut self.frame.body), mem::take(&mut self.frame.constants));
-        let result = consteval::evaluate(self, &body, &known, id);
+        let result = consteval::evaluate(self, &body, &known, id, strictness);
         (self.frame.body, self.frame.constants) = (body, known);
         result
     }
 
     pub(super) fn evaluate(&mut self, id: ExprId) -> Checked<Constant> {
+        self.evaluate_with(id, Strictness::Lenient)
+    }
+
+    pub(super) fn evaluate_with(&mut self, id: ExprId, strictness: Strictness) -> Checked<Constant> {
         self.frame.unusable = None;
-        self.try_evaluate(id).map_err(|NotConstant { span, reason }| match self.frame.unusable.take() {
-            Some(cause) => cause.note(span, || "a constant expression needs that here".into()),
-            None => Fail::new(self.node(id).span, "this is not a constant expression").note(span, || reason.into()),
+        self.try_evaluate_with(id, strictness).map_err(|NotConstant { span, reason }| {
+            match self.frame.unusable.take() {
+                Some(cause) => cause.note(span, || "a constant expression needs that here".into()),
+                None => Fail::new(self.node(id).span, "this is not a constant expression").note(span, || reason.into()),
+            }
         })
     }
 

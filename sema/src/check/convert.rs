@@ -7,7 +7,9 @@ use super::Checker;
 use super::overload::{Call, Candidates, NoBest, Target};
 use super::scope::{Overload, Overloads};
 use super::value::{Category, List, Operand, OverloadSet, Value};
-use crate::rules::conversion::{Binding, Conversion, Rank, Standard, adds_only_quals, compare};
+use crate::rules::conversion::{
+    Binding, Conversion, Rank, Route, Standard, adds_only_quals, are_similar_pointers, compare,
+};
 
 /// Whether `explicit` constructors and conversion functions take part.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -66,11 +68,11 @@ impl Checker<'_> {
 
     fn ranked_user_conversion(&mut self, value: Value, to: Ty) -> Option<Conversion> {
         if self.lambda_as_pointer(value.ty, to).is_some() {
-            return Some(Conversion::user(None, to));
+            return Some(Conversion::user(Route::Into(to.bare()), to));
         }
         match self.user_conversion(value, to, Style::Copy) {
-            Ok((function, after)) => Some(Conversion::User { function: Some(function), after }),
-            Err(NoBest::Ambiguous) => Some(Conversion::user(None, to)),
+            Ok((function, after)) => Some(Conversion::User { route: Route::Function(function), after }),
+            Err(NoBest::Ambiguous) => Some(Conversion::user(Route::Ambiguous, to)),
             Err(NoBest::Nothing) => None,
         }
     }
@@ -102,7 +104,7 @@ impl Checker<'_> {
             (_, Vector { ext: true, .. }) if self.is_arithmetic(from) => Rank::Conversion,
             _ => return None,
         };
-        Some(Standard::new(rank, to))
+        Some(Standard { from_null: from == Ty::NULLPTR || value.is_null, ..Standard::new(rank, to) })
     }
 
     /// Vectors of one size convert if their lanes agree, or if one is a GNU vector and both hold integers.
@@ -162,13 +164,28 @@ impl Checker<'_> {
                 && (referent.address_space == 0 || referent.address_space == value.ty.address_space);
             return (fits && compatible).then(|| Conversion::Standard(bound(Standard::to_base(distance, referent))));
         }
+        if are_similar_pointers(self.types(), value.ty, referent) {
+            let fits = if value.category == Category::Named { !rvalue } else { takes_rvalues };
+            if !fits || !referent.quals.contains(value.ty.quals - Quals::RESTRICT) {
+                return None;
+            }
+            if self.binds_by_adding_quals(value, referent) {
+                return Some(Conversion::Standard(bound(Standard::new(Rank::Exact, referent))));
+            }
+        }
         if by_user
             && !rvalue
             && let Some(function) = self.conversion_to_lvalue(value, referent)
         {
-            return Some(Conversion::user(Some(function), referent).map(bound));
+            return Some(Conversion::user(Route::Function(function), referent).map(bound));
         }
         takes_rvalues.then(|| self.value_conversion(value, referent, by_user))?.map(|conversion| conversion.map(bound))
+    }
+
+    /// `const int *const &` refers to an `int *` itself, and not to a copy.
+    pub(super) fn binds_by_adding_quals(&self, value: Value, referent: Ty) -> bool {
+        are_similar_pointers(self.types(), value.ty, referent)
+            && adds_only_quals(self.types(), value.ty, referent, true)
     }
 
     /// A conversion function whose result a reference can bind to without a copy.
@@ -249,12 +266,18 @@ impl Checker<'_> {
 
     /// C++17 [over.ics.list].
     fn list_conversion(&mut self, list: &std::rc::Rc<List>, to: Ty, by_user: bool) -> Option<Conversion> {
-        let exact = Conversion::Standard(Standard::new(Rank::Exact, to));
+        let exact =
+            Conversion::Standard(Standard { from_null: list.elements.is_empty(), ..Standard::new(Rank::Exact, to) });
         let only = if let [only] = &list.elements[..] { Some(&only.operand) } else { None };
         if let TypeKind::Reference { to: referent, rvalue } = self.kind(to) {
             let reference = Some(if rvalue { Binding::Rvalue } else { Binding::Lvalue });
-            let conversion =
-                (rvalue || referent.is_const()).then(|| self.list_conversion(&list.clone(), referent, by_user))??;
+            if let Some(value) = only.and_then(Operand::as_value)
+                && self.reference_distance(value.ty, referent, list.span).is_some()
+            {
+                return self.reference_conversion(value, referent, rvalue, by_user);
+            }
+            let takes_rvalues = rvalue || (referent.is_const() && !referent.is_volatile());
+            let conversion = takes_rvalues.then(|| self.list_conversion(list, referent, by_user))??;
             return Some(conversion.map(|standard| Standard { reference, to: referent, ..standard }));
         }
         if let Some(element) = self.initializer_list_element(to) {
@@ -274,10 +297,13 @@ impl Checker<'_> {
             }
             (TypeKind::Record(_) | TypeKind::Vector { .. }, _) if by_user || !self.is_record(to) => {
                 let uses = self.frame.uses.len();
-                let works = self.list_initialize(to, list, Style::Direct).is_ok();
+                let works = self.list_initialize(to, list, Style::Copy).is_ok();
                 self.frame.uses.truncate(uses);
-                works.then(|| if self.is_record(to) { Conversion::user(None, to) } else { exact })
+                let is_aggregate = self.is_aggregate(to, list.span).unwrap_or(false);
+                let route = if is_aggregate { Route::Aggregate } else { Route::Into(to.bare()) };
+                works.then(|| if self.is_record(to) { Conversion::user(route, to) } else { exact })
             }
+            (_, Some(Operand::List(_))) => None,
             (_, Some(only)) if self.is_scalar(to) => self.conversion(only, to, by_user),
             _ => (self.is_scalar(to) && list.elements.is_empty()).then_some(exact),
         }

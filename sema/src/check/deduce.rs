@@ -112,7 +112,10 @@ impl Checker<'_> {
         }
         let size = |length: u64| Arg::Value(Ty::SIZE, Constant::Int(length.into()));
         match (dependent, self.kind(pattern), self.kind(ty), self.model.dependent(ty).cloned()) {
-            (_, TypeKind::Pointer(pattern), TypeKind::Pointer(ty), _) => self.unify(pattern, ty, fit, deduction),
+            (_, TypeKind::Pointer(pattern), TypeKind::Pointer(ty), _) => {
+                let qualifies_function = !pattern.quals.is_empty() && matches!(self.kind(ty), TypeKind::Function(_));
+                !qualifies_function && self.unify(pattern, ty, fit, deduction)
+            }
             (_, TypeKind::Reference { to: pattern, rvalue }, TypeKind::Reference { to, rvalue: actual }, _) => {
                 rvalue == actual && self.unify(pattern, to, Fit::Exact, deduction)
             }
@@ -301,6 +304,7 @@ impl Checker<'_> {
                         );
                         Some(Arg::Type(element))
                     }
+                    _ if let TypeKind::Array { element, .. } = self.kind(pattern) => Some(Arg::Type(element)),
                     _ => None,
                 };
                 let Some(Arg::Type(element)) = element else { return true };

@@ -117,26 +117,24 @@ impl<'a> Checker<'a> {
         if self.attribute(decl.attributes, "annotate").is_some() && decl.position == ast::Position::BUILT_IN {
             bail!(decl.span, "`{}` is a host type, which device code cannot hold", self.show_record(record));
         }
-        let mut shape = Shape {
+        let shape = Shape {
             kind: self.program().records[record].kind,
             align: self.alignment(decl.attributes)?,
-            packed: self.attribute(decl.attributes, "packed").is_some(),
             pack: class_syntax(decl).and_then(|class| class.pack),
             is_pod: !self.classes[record].traits.contains(Traits::NOT_POD),
         };
-        if shape.packed
-            && slots.iter().any(|slot| {
-                slot.field.role == FieldRole::Member && self.traits(slot.field.ty).contains(Traits::NOT_POD)
-            })
-        {
-            // clang leaves a member that is no POD at its own alignment.
-            for slot in &mut slots {
-                slot.packed |=
-                    slot.field.role == FieldRole::Member && !self.traits(slot.field.ty).contains(Traits::NOT_POD);
-            }
-            shape.packed = false;
+        if self.attribute(decl.attributes, "packed").is_some() {
+            slots.iter_mut().for_each(|slot| slot.packed |= self.may_be_packed(slot.field.ty));
         }
         self.place_fields(record, &shape, slots, decl.span)
+    }
+
+    /// In a packed class, a member that is no POD keeps its alignment unless its own class is packed too.
+    fn may_be_packed(&self, ty: Ty) -> bool {
+        self.types().record(ty).map(|record| &self.classes[record]).is_none_or(|class| {
+            let is_packed = |definition: Declared<'a>| self.attribute(definition.decl.attributes, "packed").is_some();
+            !class.traits.contains(Traits::NOT_POD) || class.definition.is_some_and(is_packed)
+        })
     }
 
     pub(super) fn set_fields(&mut self, record: RecordId, slots: &[Slot], own: Traits) {
@@ -260,7 +258,7 @@ impl<'a> Checker<'a> {
         let mut traits = Traits::empty();
         if function.kind == ast::FunctionKind::Constructor {
             let explicit = decl.specifiers.contains(Specifiers::EXPLICIT);
-            traits |= Traits::DECLARES_CONSTRUCTOR | Traits::NOT_POD;
+            traits |= Traits::DECLARES_CONSTRUCTOR | flag_if(provided, Traits::NOT_POD);
             traits |= flag_if(provided || explicit || self.options.standard >= 20, Traits::NOT_AGGREGATE);
             traits |= flag_if(!decl.templates.is_empty(), Traits::DECLARES_CONSTRUCTOR_TEMPLATE);
         }
@@ -274,7 +272,9 @@ impl<'a> Checker<'a> {
             None => return traits,
         };
         let runs_code = provided || decl.specifiers.contains(Specifiers::VIRTUAL);
-        traits | declares | Traits::NOT_POD | flag_if(runs_code, works) | flag_if(deleted, missing)
+        // C++03, whose rule this is, had neither defaulted members nor moves.
+        traits |= flag_if(provided && declares != Traits::DECLARES_MOVE_ASSIGN, Traits::NOT_POD);
+        traits | declares | flag_if(runs_code, works) | flag_if(deleted, missing)
     }
 
     pub(super) fn is_union(&self, record: RecordId) -> bool {

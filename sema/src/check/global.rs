@@ -12,6 +12,7 @@ use super::fail::{Checked, Fail, bail};
 use super::fields::Traits;
 use super::scope::{Declared, Entity};
 use super::value::Value;
+use crate::consteval::Strictness;
 use crate::model::{Identity, Name, Parent, Side};
 
 #[derive(Default)]
@@ -246,9 +247,10 @@ impl<'a> Checker<'a> {
             _ => Storage::Host,
         };
         if is_defined {
+            let strictness = self.strictness(variable.has(Specifiers::CONSTEXPR));
             let value = match self.is_texture_reference(declared) {
                 true => self.layout_of(declared, span).map(|_| Constant::Zero)?,
-                false => self.static_value(global, written, placement, span)?,
+                false => self.static_value(global, written, placement, strictness, span)?,
             };
             self.model.program.globals[global].init = Some(value);
         }
@@ -260,6 +262,7 @@ impl<'a> Checker<'a> {
         global: GlobalId,
         written: Option<Init<'a>>,
         placement: Placement,
+        strictness: Strictness,
         span: Span,
     ) -> Checked<Constant> {
         let initializer = self.initializer(written)?;
@@ -286,7 +289,7 @@ impl<'a> Checker<'a> {
                 None => fail,
             });
         }
-        self.evaluate(value).map_err(|fail| {
+        self.evaluate_with(value, strictness).map_err(|fail| {
             fail.note(span, || "device code can only use a variable whose initial value is a constant".into())
         })
     }

@@ -129,6 +129,8 @@ impl<'a> Checker<'a> {
                 bail!(span, "`{}` cannot refer to this value of type `{}`", self.show(reference), self.show(value.ty));
             }
             if self.is_addressable(value) { value } else { self.load(value) }
+        } else if value.is_place() && self.binds_by_adding_quals(value, referent) {
+            self.reinterpret_place(value, referent)
         } else if let Some(function) = self.conversion_to_lvalue(value, referent) {
             self.call_function(function, Some(value), &[], false, span)?
         } else if takes_temporary {

@@ -229,7 +229,7 @@ impl<'a> Checker<'a> {
         self.classes[record].stage = Stage::Complete;
         self.place_fields(
             record,
-            &Shape { kind: RecordKind::Class, align: None, packed: false, pack: None, is_pod: false },
+            &Shape { kind: RecordKind::Class, align: None, pack: None, is_pod: false },
             slots,
             span,
         )?;

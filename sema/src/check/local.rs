@@ -340,7 +340,7 @@ impl<'a> Checker<'a> {
         let is_constant =
             ty.is_const() && !ty.is_volatile() && !self.traits(ty).contains(super::fields::Traits::HAS_MUTABLE);
         if is_constexpr && !self.types().is_reference(ty) {
-            let constant = self.evaluate(init)?;
+            let constant = self.evaluate_with(init, self.strictness(true))?;
             init = self.pure(ExprKind::Constant(constant), ty, span).id;
         } else if is_constant || matches!(self.node(init).kind, ExprKind::Aggregate { .. } | ExprKind::Union { .. }) {
             init = self.folded(init);

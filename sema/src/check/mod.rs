@@ -46,6 +46,7 @@ mod out_of_line;
 mod overload;
 mod packs;
 mod primitive;
+mod primitive_candidates;
 mod roots;
 mod scope;
 mod signature;

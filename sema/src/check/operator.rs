@@ -3,12 +3,11 @@
 use base::Span;
 use frontend::ast::{BinaryOp, UnaryOp};
 use hir::{Ty, TypeKind};
-use indexmap::IndexSet;
 
 use super::Checker;
 use super::fail::{Checked, bail};
 use super::lookup::{Wanted, add_overloads};
-use super::overload::{Call, Candidate, Candidates, NoBest, Preference, Target};
+use super::overload::{Call, Candidate, Candidates, NoBest, Target};
 use super::scope::{Entity, Overloads};
 use super::value::{Operand, Value};
 use crate::rules::operators::binary_spelling as spelling;
@@ -153,7 +152,7 @@ impl Checker<'_> {
         if !has_class {
             candidates.viable.retain(|candidate| self.takes_enum(candidate, &types));
         } else if matches!(primitives, Primitives::Converted | Primitives::Updating) && values.len() == operands.len() {
-            self.add_primitives(&mut candidates, &values, primitives);
+            self.add_primitives(&mut candidates, spelling, &values, primitives == Primitives::Updating);
         }
         match self.best(&mut candidates, &operands).map(|best| candidates.viable[best].target) {
             Ok(Target::Function(function)) => {
@@ -209,36 +208,5 @@ impl Checker<'_> {
         let Target::Function(function) = candidate.target else { return false };
         let params = self.prototype(function).params.iter().map(|&param| self.types().without_reference(param).bare());
         params.zip(types).any(|(param, &ty)| param == ty && matches!(self.kind(ty), TypeKind::Enum(_)))
-    }
-
-    /// The standard has a candidate for every pair of promoted types, but only those that the operands convert to
-    /// directly can win.
-    fn add_primitives(&mut self, candidates: &mut Candidates, values: &[Value], primitives: Primitives) {
-        let mut choices: Vec<Vec<Ty>> = Vec::new();
-        for (index, &value) in values.iter().enumerate() {
-            let stays = index == 0 && primitives == Primitives::Updating;
-            let types = self.conversion_targets(value).into_iter().map(|ty| if stays { ty } else { self.promoted(ty) });
-            choices.push(types.collect::<IndexSet<_>>().into_iter().collect());
-        }
-        let seconds = choices.get(1).cloned().unwrap_or_else(|| vec![Ty::VOID]);
-        for &first in &choices[0] {
-            for &second in &seconds {
-                let conversions = values
-                    .iter()
-                    .zip([first, second])
-                    .map(|(&value, param)| self.conversion(&value.into(), param, true))
-                    .collect();
-                if let Some(conversions) = conversions {
-                    let target = Target::Primitive([first, second]);
-                    candidates.viable.push(Candidate {
-                        target,
-                        template: None,
-                        conversions,
-                        result: None,
-                        preference: Preference::Both,
-                    });
-                }
-            }
-        }
     }
 }

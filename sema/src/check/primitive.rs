@@ -2,7 +2,7 @@
 
 use base::Span;
 use frontend::ast::{BinaryOp as Written, UnaryOp as WrittenUnary};
-use hir::{BinaryOp, ExprKind, Ty, TypeKind, UnaryOp};
+use hir::{BinaryOp, ExprKind, Quals, Ty, TypeKind, UnaryOp};
 
 use super::Checker;
 use super::fail::{Checked, Fail, bail};
@@ -79,7 +79,9 @@ impl Checker<'_> {
         if !operands.iter().all(|operand| matches!(self.node(operand.id).kind, ExprKind::Constant(_))) {
             return result;
         }
-        Value { id: self.folded(result.id), ..result }
+        // What is folded here must pass for constant anywhere.
+        let Ok(constant) = self.try_evaluate_with(result.id, self.strictness(true)) else { return result };
+        Value { id: self.pure(ExprKind::Constant(constant), result.ty, self.node(result.id).span).id, ..result }
     }
 
     pub(super) fn is_vector(&self, ty: Ty) -> bool {
@@ -222,7 +224,8 @@ impl Checker<'_> {
         if let (Some(a), Some(b)) = (self.types().pointee(left.ty), self.types().pointee(right.ty)) {
             let space = if a.address_space == b.address_space { a.address_space } else { 0 };
             return [a, b].into_iter().find_map(|pointee| {
-                let pointee = self.types_mut().requalified(pointee, a.quals | b.quals, space);
+                let pointee = self.combine_quals(a, b).unwrap_or(pointee);
+                let pointee = self.types_mut().requalified(pointee, pointee.quals | a.quals | b.quals, space);
                 let ty = self.types_mut().pointer(pointee);
                 (self.standard_conversion(left, ty).is_some() && self.standard_conversion(right, ty).is_some())
                     .then_some(ty)
@@ -232,6 +235,15 @@ impl Checker<'_> {
             let is_pointer = matches!(self.kind(pointer.ty), TypeKind::Pointer(_) | TypeKind::NullPtr);
             (is_pointer && self.standard_conversion(null, pointer.ty).is_some()).then_some(pointer.ty)
         })
+    }
+
+    /// Of two pointer types, one with the qualifiers of both at each level, and `const` above any level that gained one.
+    fn combine_quals(&mut self, a: Ty, b: Ty) -> Option<Ty> {
+        let (TypeKind::Pointer(left), TypeKind::Pointer(right)) = (self.kind(a), self.kind(b)) else { return None };
+        let inner = self.combine_quals(left, right).unwrap_or(left);
+        let inner = self.types_mut().qualified(inner, left.quals | right.quals);
+        let pointer = self.types_mut().pointer(inner);
+        Some(if inner == left && inner == right { pointer } else { self.types_mut().qualified(pointer, Quals::CONST) })
     }
 
     pub(super) fn primitive_index(&mut self, base: Value, index: Value, span: Span) -> Checked<Value> {

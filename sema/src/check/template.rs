@@ -14,6 +14,7 @@ use super::lookup::Wanted;
 use super::mentions::Node;
 use super::scope::{Declared, Entity, ScopeId, ScopeKind};
 use super::signature::Parameters;
+use super::value::Value;
 use crate::model::{
     self, Arg, Args, Dependent, Identity, Name, ParamKind, Pattern, PatternParam, Side, TemplateId, TemplateKind, Term,
 };
@@ -178,9 +179,16 @@ impl<'a> Checker<'a> {
             entity => self.aside(path.span, |this| {
                 let operand = this.entity_operand(entity, path)?;
                 let value = this.single(operand)?;
-                this.value_arg(value)
+                // A variable without a constant value can still be the argument of a reference parameter.
+                this.value_arg(value).or_else(|fail| this.reference_arg(value).ok_or(fail))
             }),
         }
+    }
+
+    fn reference_arg(&mut self, value: Value) -> Option<Arg> {
+        let hir::ExprKind::Global(global) = self.node(value.id).kind else { return None };
+        let address = Constant::Address { base: hir::Address::Global(global), offset: 0 };
+        Some(Arg::Value(self.types_mut().reference(value.ty, false), address))
     }
 
     /// Matches arguments to a template's parameters and fills in the defaults. `given` has an entry for each parameter.
@@ -237,6 +245,11 @@ impl<'a> Checker<'a> {
                 .map(Arg::Pack),
             (Arg::Value(from, value), _, Some(to)) if *from != to && !self.is_dependent(to) => {
                 self.convert_constant(*from, value, to, span)
+            }
+            (Arg::Value(from, value), _, Some(to))
+                if self.types().is_reference(*from) && self.model.dependent(to) == Some(&Dependent::Auto) =>
+            {
+                self.convert_constant(*from, value, self.types().without_reference(*from), span)
             }
             (Arg::Value(..), _, Some(_)) | (Arg::Type(_), TemplateParamKind::Type, _) => Ok(arg),
             (Arg::Template(_), TemplateParamKind::Template(_), _) => Ok(arg),

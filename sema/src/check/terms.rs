@@ -19,25 +19,50 @@ pub fn other<T>(syntax: &T) -> Arg {
 impl<'a> Checker<'a> {
     /// The value of `expr`, or its form if that depends on a parameter.
     pub(super) fn term(&mut self, expr: &'a Expr<'a>) -> Checked<Arg> {
-        if !self.is_dependent_expr(expr) {
-            return self.aside(expr.span, |this| {
-                let value = this.value(expr)?;
-                this.value_arg(value)
-            });
+        match expr.kind {
+            _ if !self.is_dependent_expr(expr) => self.constant_term(expr),
+            ExprKind::Paren(inner) => self.term(inner),
+            ExprKind::Name(path) => Ok(self.named_arg(path, Wanted::Any).unwrap_or_else(|_| other(expr))),
+            _ => Ok(self.operation(expr).map_or_else(|| other(expr), |term| Arg::Term(Rc::new(term)))),
         }
-        let part = |this: &mut Self, part: &'a Expr<'a>| this.term(part).unwrap_or_else(|_| other(part));
-        let term = match expr.kind {
-            ExprKind::Paren(inner) => return self.term(inner),
-            ExprKind::Name(path) => return Ok(self.named_arg(path, Wanted::Any).unwrap_or_else(|_| other(expr))),
-            ExprKind::Unary(op, operand) => Term::Unary(op, part(self, operand)),
-            ExprKind::Binary(op, left, right) => Term::Binary(op, part(self, left), part(self, right)),
+    }
+
+    fn constant_term(&mut self, expr: &'a Expr<'a>) -> Checked<Arg> {
+        self.aside(expr.span, |this| {
+            let value = this.value(expr)?;
+            this.value_arg(value)
+        })
+    }
+
+    fn operation(&mut self, expr: &'a Expr<'a>) -> Option<Term> {
+        Some(match expr.kind {
+            ExprKind::Unary(op, operand) => Term::Unary(op, self.operand_term(operand)),
+            ExprKind::Binary(op, left, right) => Term::Binary(op, self.operand_term(left), self.operand_term(right)),
             ExprKind::Conditional { condition, then: Some(then), otherwise } => {
-                Term::Conditional(part(self, condition), part(self, then), part(self, otherwise))
+                Term::Conditional(self.operand_term(condition), self.operand_term(then), self.operand_term(otherwise))
             }
             ExprKind::Sizeof(operand) if let Ok(Some(ty)) = self.as_type(operand) => Term::SizeofType(ty),
-            _ => return Ok(other(expr)),
+            _ => return None,
+        })
+    }
+
+    /// An operand is mangled as it is written, even if it is constant. Only `sizeof` gives way to its value.
+    fn operand_term(&mut self, expr: &'a Expr<'a>) -> Arg {
+        let term = match expr.kind {
+            _ if self.is_dependent_expr(expr) => return self.term(expr).unwrap_or_else(|_| other(expr)),
+            ExprKind::Paren(inner) => return self.operand_term(inner),
+            ExprKind::Name(path) => match self.resolve_path(path, Wanted::Any) {
+                Ok(Entity::Global(global)) => Some(Term::Global(global)),
+                Ok(Entity::Constant(ty, value)) => return Arg::Value(ty, value),
+                _ => None,
+            },
+            ExprKind::Number(_) | ExprKind::Char(_) | ExprKind::Bool(_) | ExprKind::Sizeof(_) => {
+                return self.constant_term(expr).unwrap_or_else(|_| other(expr));
+            }
+            _ => self.operation(expr),
         };
-        Ok(Arg::Term(Rc::new(term)))
+        let term = term.or_else(|| self.constant_term(expr).ok().map(Term::Folded));
+        term.map_or_else(|| other(expr), |term| Arg::Term(Rc::new(term)))
     }
 
     pub(super) fn is_dependent_expr(&self, expr: &'a Expr<'a>) -> bool {

@@ -90,7 +90,12 @@ impl<'a> Checker<'a> {
     }
 
     fn array_type(&mut self, element: &'a ast::Type<'a>, length: Option<&'a Expr<'a>>) -> Checked<Ty> {
-        let (span, element) = (element.span, self.resolve_type(element)?);
+        let (span, written, element) = (element.span, element, self.resolve_type(element)?);
+        if let (Some(layout), ast::TypeKind::Named(_)) = (self.program().layout(element), written.kind)
+            && let Some(align) = self.alias_alignment(written).filter(|align| layout.size % align != 0)
+        {
+            bail!(span, "an array cannot keep elements of {} bytes aligned to {align}", layout.size);
+        }
         if let TypeKind::Void | TypeKind::Reference { .. } | TypeKind::Function(_) = self.kind(element) {
             bail!(span, "an array cannot hold `{}`", self.show(element));
         }

@@ -39,7 +39,7 @@ impl Frame<'_, '_> {
                 if matches!(self.program().types.kind(left_ty), TypeKind::Pointer(_) | TypeKind::NullPtr) {
                     return self.compare_pointers(op, self.comparable(&left)?, self.comparable(&right)?);
                 }
-                number::binary(self.program(), op, (&left, left_ty), (&right, right_ty))
+                number::strict_binary(self.program(), op, (&left, left_ty), (&right, right_ty), self.machine.strictness)
             }
             ExprKind::Logical { is_and, left, right } => {
                 if self.condition(left)? == is_and {

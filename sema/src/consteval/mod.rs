@@ -49,14 +49,25 @@ pub struct NotConstant {
     pub reason: &'static str,
 }
 
+/// Whether arithmetic that the standard leaves undefined, but that has an obvious result, is constant.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Strictness {
+    /// As clang folds an enumerator, an array's length or a variable's initial value.
+    Lenient,
+    /// By the standard of this year, such as 17.
+    Standard(u32),
+}
+
 /// Evaluates the value `expr` of `body`. `known` holds the locals that are constants.
 pub fn evaluate(
     cx: &mut dyn Context,
     body: &Body,
     known: &FxHashMap<LocalId, Constant>,
     expr: ExprId,
+    strictness: Strictness,
 ) -> Result<Constant, NotConstant> {
-    let mut machine = Machine { cx, memory: Memory::default(), steps: Steps::default(), depth: 0, failed_at: None };
+    let mut machine =
+        Machine { cx, strictness, memory: Memory::default(), steps: Steps::default(), depth: 0, failed_at: None };
     let outcome = Frame::new(&mut machine, body, Some(known)).full_expression(|frame| frame.value(expr));
     outcome
         .and_then(|value| value.into_result(machine.cx.program(), body.exprs[expr].ty, &mut machine.steps))
@@ -76,6 +87,7 @@ impl Steps {
 /// The state that calls share.
 struct Machine<'c> {
     cx: &'c mut dyn Context,
+    strictness: Strictness,
     memory: Memory,
     steps: Steps,
     depth: u32,

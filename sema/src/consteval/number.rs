@@ -6,7 +6,7 @@ use hir::{BinaryOp, CastKind, FloatKind, IntKind, Program, Ty, TypeKind, UnaryOp
 use rustc_apfloat::{Float, Status};
 
 use super::value::{Value, sequence};
-use super::{Outcome, UNSUPPORTED};
+use super::{Outcome, Strictness, UNSUPPORTED};
 use crate::rules::float::{self, with_format};
 
 pub const OVERFLOW: &str = "a signed integer overflows";
@@ -73,6 +73,36 @@ pub fn binary(
         }
         _ => int_binary(op, int_kind(program, ty)?, left.as_int()?, right.as_int()?).map(Value::int),
     }
+}
+
+pub fn strict_binary(
+    program: &Program,
+    op: BinaryOp,
+    left: (&Value, Ty),
+    right: (&Value, Ty),
+    strictness: Strictness,
+) -> Outcome<Value> {
+    let result = binary(program, op, left, right)?;
+    let Strictness::Standard(year) = strictness else { return Ok(result) };
+    match program.types.kind(left.1) {
+        TypeKind::Float(kind) if !op.is_comparison() => {
+            let bits = result.as_float()?;
+            if op == BinaryOp::Div && right.0.as_float()? & !sign_bit(kind) == 0 {
+                return Err("it divides by zero");
+            }
+            if with_format!(kind, Format => Format::from_bits(bits.into()).is_nan()) {
+                return Err("its floating-point arithmetic gives a NaN");
+            }
+        }
+        TypeKind::Int(kind) if op == BinaryOp::Shl && kind.is_signed() && year < 20 => {
+            let (value, count) = (left.0.as_int()?, right.0.as_int()?);
+            if value < 0 || i128::from(i128::BITS - value.leading_zeros()) + count > kind.bits().into() {
+                return Err("it shifts a negative number left, or bits out of a signed one, which needs C++20");
+            }
+        }
+        _ => {}
+    }
+    Ok(result)
 }
 
 /// Whether a comparison holds for operands in this order; `None` is unordered.

@@ -53,7 +53,13 @@ impl Frame<'_, '_> {
                 } else {
                     let program = self.program();
                     let old = number::cast(program, widen, old, place.ty, compute)?;
-                    let new = number::binary(program, op, (&old, compute), (&value, value_ty))?;
+                    let new = number::strict_binary(
+                        program,
+                        op,
+                        (&old, compute),
+                        (&value, value_ty),
+                        self.machine.strictness,
+                    )?;
                     number::cast(program, narrow, new, compute, place.ty)?
                 };
                 self.machine.write(&place, new)?;

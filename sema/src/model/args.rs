@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use base::Symbol;
 use frontend::ast::{BinaryOp, UnaryOp};
-use hir::{Constant, Ty};
+use hir::{Constant, GlobalId, Ty};
 
 use super::TemplateId;
 
@@ -78,6 +78,10 @@ pub enum Term {
     Binary(BinaryOp, Arg, Arg),
     Conditional(Arg, Arg, Arg),
     SizeofType(Ty),
+    /// A constant variable, which is mangled by name.
+    Global(GlobalId),
+    /// The value of an operand whose form is not among these. It cannot be mangled as clang would.
+    Folded(Arg),
     /// Any other form, by the address of its syntax. It cannot be mangled as clang would.
     Other(usize),
 }

@@ -24,6 +24,8 @@ pub struct Standard {
     pub reference: Option<Binding>,
     /// From a braced list to a `std::initializer_list`.
     pub to_initializer_list: bool,
+    /// From a null pointer or `{}`, which reach any pointer type in one step, whatever its qualifiers.
+    pub from_null: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +38,7 @@ pub enum Binding {
 
 impl Standard {
     pub fn new(rank: Rank, to: Ty) -> Self {
-        Standard { rank, to, distance: 0, reference: None, to_initializer_list: false }
+        Standard { rank, to, distance: 0, reference: None, to_initializer_list: false, from_null: false }
     }
 
     pub fn to_base(distance: u32, to: Ty) -> Self {
@@ -44,12 +46,23 @@ impl Standard {
     }
 }
 
+/// Two user-defined conversions can be compared only if they take the same route.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Route {
+    Function(FunctionId),
+    /// The one way to this type, from a list or a lambda.
+    Into(Ty),
+    /// From a list to any aggregate.
+    Aggregate,
+    /// Several are equally good.
+    Ambiguous,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub enum Conversion {
     Standard(Standard),
-    /// `function` is `None` for an aggregate, or where several conversions are equally good.
     User {
-        function: Option<FunctionId>,
+        route: Route,
         after: Standard,
     },
     Ellipsis,
@@ -58,14 +71,14 @@ pub enum Conversion {
 }
 
 impl Conversion {
-    pub fn user(function: Option<FunctionId>, to: Ty) -> Self {
-        Conversion::User { function, after: Standard::new(Rank::Exact, to) }
+    pub fn user(route: Route, to: Ty) -> Self {
+        Conversion::User { route, after: Standard::new(Rank::Exact, to) }
     }
 
     pub fn map(self, change: impl FnOnce(Standard) -> Standard) -> Self {
         match self {
             Conversion::Standard(standard) => Conversion::Standard(change(standard)),
-            Conversion::User { function, after } => Conversion::User { function, after: change(after) },
+            Conversion::User { route, after } => Conversion::User { route, after: change(after) },
             other => other,
         }
     }
@@ -80,8 +93,8 @@ pub fn compare(types: &Types, a: &Conversion, b: &Conversion) -> Ordering {
     b.is_to_initializer_list().cmp(&a.is_to_initializer_list()).then_with(|| match (a, b) {
         (Any, _) | (_, Any) | (Ellipsis, Ellipsis) => Ordering::Equal,
         (Standard(a), Standard(b)) => compare_standard(types, a, b),
-        (User { function: first, after: a }, User { function: second, after: b }) => {
-            let same_way = first == second && (first.is_some() || a.to.bare() == b.to.bare());
+        (User { route: first, after: a }, User { route: second, after: b }) => {
+            let same_way = first == second && *first != Route::Ambiguous;
             if same_way { compare_standard(types, a, b) } else { Ordering::Equal }
         }
         (Standard(_), _) | (_, Ellipsis) => Ordering::Less,
@@ -97,11 +110,12 @@ pub fn compare_standard(types: &Types, a: &Standard, b: &Standard) -> Ordering {
         _ => Ordering::Equal,
     };
     let by_pointee = match (types.kind(a.to), types.kind(b.to)) {
-        (TypeKind::Pointer(a), TypeKind::Pointer(b)) => compare_quals(types, a, b),
+        (TypeKind::Pointer(first), TypeKind::Pointer(second)) if !a.from_null => compare_quals(types, first, second),
         _ => Ordering::Equal,
     };
     let both_bind = a.reference.is_some() && b.reference.is_some();
-    let by_referent = if both_bind { compare_quals(types, a.to, b.to) } else { Ordering::Equal };
+    let other_pointers = are_similar_pointers(types, a.to, b.to) && a.to.bare() != b.to.bare();
+    let by_referent = if both_bind && !other_pointers { compare_quals(types, a.to, b.to) } else { Ordering::Equal };
     a.rank.cmp(&b.rank).then(by_distance).then(by_pointee).then(by_binding).then(by_referent)
 }
 
@@ -126,6 +140,12 @@ pub fn adds_only_quals(types: &Types, from: Ty, to: Ty, outer_const: bool) -> bo
         }
         _ => from.bare() == to.bare(),
     }
+}
+
+/// Whether two pointer types differ at most in qualifiers, at any level.
+pub fn are_similar_pointers(types: &Types, a: Ty, b: Ty) -> bool {
+    let (TypeKind::Pointer(a), TypeKind::Pointer(b)) = (types.kind(a), types.kind(b)) else { return false };
+    a.address_space == b.address_space && (a.bare() == b.bare() || are_similar_pointers(types, a, b))
 }
 
 /// Which side is at least as good everywhere; `None` if each is better somewhere.

@@ -143,6 +143,8 @@ impl<'x> Printer<'x, '_> {
                 format!("({} ? {} : {})", self.arg(condition), self.arg(then), self.arg(otherwise))
             }
             Term::SizeofType(ty) => format!("sizeof({})", self.ty(*ty)),
+            Term::Global(global) => self.identity(&self.naming.model.globals[*global]),
+            Term::Folded(value) => self.arg(value),
             Term::Other(_) => "...".into(),
         }
     }

@@ -15,8 +15,6 @@ pub struct Slot {
 pub struct Shape {
     pub kind: RecordKind,
     pub align: Option<u64>,
-    /// Packs every member, and the virtual table pointer.
-    pub packed: bool,
     /// From `#pragma pack`.
     pub pack: Option<u32>,
     /// A derived class never reuses the tail padding of a POD.
@@ -97,7 +95,7 @@ impl Builder<'_> {
             (FieldRole::Base, _) => self.place_base(slot)?.checked_mul(8)?,
             (_, Some(width)) => self.place_bit_field(slot, width.into())?,
             (_, None) => {
-                let natural = if slot.packed || self.shape.packed { 1 } else { slot.layout.align };
+                let natural = if slot.packed { 1 } else { slot.layout.align };
                 let offset = self.next_free(slot.field.ty, self.capped(natural.max(slot.align.unwrap_or(1))))?;
                 self.data_bits = offset.checked_add(slot.layout.size)?.checked_mul(8)?;
                 offset * 8
@@ -154,7 +152,6 @@ impl Builder<'_> {
 
     fn place_bit_field(&mut self, slot: &Slot, width: u64) -> Option<u64> {
         let unit_bits = slot.layout.size * 8;
-        let packed = slot.packed || self.shape.packed;
         let requested = slot.align.unwrap_or(1);
         let natural = slot.layout.align.max(requested);
         let (start_bits, align) = if width > unit_bits {
@@ -167,7 +164,7 @@ impl Builder<'_> {
             (slot.align.filter(|&align| align <= pack.into()).map_or(1, |align| align * 8), self.capped(natural))
         } else {
             let requested_bits = slot.align.map_or(1, |align| align * 8);
-            let (align_bits, align) = if packed { (requested_bits, requested) } else { (natural * 8, natural) };
+            let (align_bits, align) = if slot.packed { (requested_bits, requested) } else { (natural * 8, natural) };
             let straddles = self.data_bits % align_bits + width > unit_bits;
             (if straddles { align_bits } else { requested_bits }, align)
         };
@@ -215,7 +212,7 @@ mod tests {
 
     use super::*;
 
-    const POD: Shape = Shape { kind: RecordKind::Struct, align: None, packed: false, pack: None, is_pod: true };
+    const POD: Shape = Shape { kind: RecordKind::Struct, align: None, pack: None, is_pod: true };
     const CLASS: Shape = Shape { is_pod: false, ..POD };
 
     #[derive(Clone, Copy)]
@@ -269,7 +266,6 @@ mod tests {
         let program = &mut Program::default();
         let parts = [Member(Ty::CHAR), Member(Ty::DOUBLE)];
         assert_eq!(measure(program, &POD, &parts), (vec![0, 64], 16, 8));
-        assert_eq!(measure(program, &Shape { packed: true, ..POD }, &parts), (vec![0, 8], 9, 1));
         assert_eq!(measure(program, &Shape { pack: Some(2), ..POD }, &parts), (vec![0, 16], 10, 2));
         assert_eq!(measure(program, &Shape { kind: RecordKind::Union, ..POD }, &parts), (vec![0, 0], 8, 8));
         assert_eq!(measure(program, &Shape { align: Some(16), ..POD }, &[]), (vec![], 16, 16));
@@ -280,7 +276,7 @@ mod tests {
         let program = &mut Program::default();
         let parts = [Bits(Ty::INT, 30), Bits(Ty::INT, 4), Member(Ty::CHAR)];
         assert_eq!(measure(program, &POD, &parts), (vec![0, 32, 40], 8, 4));
-        assert_eq!(measure(program, &Shape { packed: true, ..POD }, &parts), (vec![0, 30, 40], 6, 1));
+        assert_eq!(measure(program, &Shape { pack: Some(1), ..POD }, &parts), (vec![0, 30, 40], 6, 1));
         let parts = [Member(Ty::CHAR), Padding(Ty::INT, 0), Member(Ty::CHAR)];
         assert_eq!(measure(program, &POD, &parts), (vec![0, 32, 32], 5, 1));
     }

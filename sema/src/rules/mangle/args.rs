@@ -124,7 +124,12 @@ impl Mangler<'_, '_> {
                 self.push("st");
                 self.ty(*ty);
             }
-            Term::Other(_) => self.placeholder("$expr"),
+            Term::Global(global) => {
+                self.push("L_Z");
+                self.encoding(Entity::Global(*global));
+                self.push("E");
+            }
+            Term::Folded(_) | Term::Other(_) => self.placeholder("$expr"),
         }
     }
 
