@@ -131,3 +131,11 @@ TEST(vectors) {
   c += 10;
   CHECK(sizeof c == 4 && c.x == 4 && c.z == 10);
 }
+
+TEST(a_bit_field_promotes_by_its_width) {
+  struct { unsigned narrow : 9; long whole : 32; unsigned long positive : 32; } s = {3, -1, 1};
+  int minus = opaque(-1);
+  CHECK((minus, s.narrow) >= minus && ++s.narrow > minus && (s.narrow += 1) > minus && !(s.narrow++ > minus));
+  SAME_TYPE(decltype(+s.whole), int);
+  SAME_TYPE(decltype(+s.positive), unsigned);
+}

@@ -288,7 +288,13 @@ impl Checker<'_> {
             (TypeKind::Array { element, length }, _)
                 if length.is_none_or(|length| list.elements.len() as u64 <= length) =>
             {
-                Some(self.worst_conversion(list, element)?.unwrap_or(exact))
+                let given = self.worst_conversion(list, element)?.unwrap_or(exact);
+                if length.is_none_or(|length| list.elements.len() as u64 == length) {
+                    return Some(given);
+                }
+                let empty = List { elements: Vec::new(), span: list.span }.into();
+                let rest = self.list_conversion(&empty, element, true)?;
+                Some(if compare(self.types(), &rest, &given).is_gt() { rest } else { given })
             }
             (TypeKind::Record(_), Some(Operand::Value(value)))
                 if self.base_distance(value.ty, to, list.span).is_some() =>

@@ -286,9 +286,11 @@ impl Checker<'_> {
             ExprKind::Field { record, field, .. } => {
                 self.program().records[record].fields.get(field as usize)?.bit_width
             }
-            ExprKind::Load(place) | ExprKind::Assign { place, .. } | ExprKind::Update { place, .. } => {
-                self.bit_width(place)
-            }
+            ExprKind::Load(place)
+            | ExprKind::Assign { place, .. }
+            | ExprKind::Update { place, .. }
+            | ExprKind::Step { place, postfix: false, .. }
+            | ExprKind::Comma(_, place) => self.bit_width(place),
             _ => None,
         }
     }
@@ -309,6 +311,10 @@ impl Checker<'_> {
     pub(super) fn promoted_type_of(&self, value: Value) -> Ty {
         match self.bit_width(value.id) {
             Some(width) if width < 32 && self.is_integer(value.ty) => Ty::INT,
+            Some(32) if self.is_integer(value.ty) => match self.program().int_kind(value.ty) {
+                Some(kind) if kind.is_signed() => Ty::INT,
+                _ => Ty::UNSIGNED,
+            },
             _ => self.promoted(value.ty),
         }
     }
