@@ -123,6 +123,9 @@ TEST(vectors) {
   CHECK(a.x == 18 && a.y == 16 && a.w == 19);
   int4v less = a < 18;
   CHECK(less.x == 0 && less.y == -1 && (less ? a : b).x == 10);
+  int4v some = {0, 0, 2, opaque(5)}, others = {0, 4, 0, 8};
+  CHECK((some && others).y == 0 && (some && others).z == 0 && (some && others).w == -1 && (!some).x == -1);
+  CHECK((some || others).x == 0 && (some || others).y == -1 && (some || 0).z == -1 && (1 && others).w == -1);
   float4v f = __builtin_convertvector(a, float4v) / 2.f;
   f[opaque(1)] += 1;
   CHECK(f[0] == 9 && f[1] == 9 && (-f)[3] == -9.5f && ((int4v)f).x == 0x41100000);

@@ -122,3 +122,12 @@ fn bitcode_from_clang_runs() {
         assert_has(&sandbox.log(&format!("{command}:65"), 3), "a.hip:7:");
     }
 }
+
+#[test]
+fn an_included_file_has_the_name_that_clang_gives_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("inner.h", "__device__ const char *inner() { return __FILE__; }");
+    let kernel = r#"__global__ void k() { printf("%s %s", __FILE__, inner()); }"#;
+    sandbox.write("k.hip", format!("#include <hip/hip_runtime.h>\n#include \"inner.h\"\n{kernel}"));
+    assert_eq!(sandbox.run("rhipcc run k.hip --kernel k --grid 1 --block 1"), "k.hip ./inner.h");
+}

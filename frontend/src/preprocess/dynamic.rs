@@ -95,8 +95,13 @@ impl Preprocessor<'_> {
 
     fn quoted_file_name(&mut self) -> String {
         let names = self.names;
+        // clang takes the folder of a bare name to be ".", which shows in the files that it finds from there.
+        let has_dot = matches!(&self.frames[..], [main, included @ ..] if !main.source.name.contains('/')
+            && !included.is_empty()
+            && included.iter().all(|frame| frame.file.is_some_and(|found| found.is_beside_includer())));
         let frame = self.frame();
-        frame.presumed_name.map_or_else(|| quote(&frame.source.name), |name| names.text(name).to_owned())
+        let path = [if has_dot { "./" } else { "" }, &frame.source.name].concat();
+        frame.presumed_name.map_or_else(|| quote(&path), |name| names.text(name).to_owned())
     }
 
     /// The tokens between the parentheses that come next.

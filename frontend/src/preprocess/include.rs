@@ -29,6 +29,10 @@ pub(super) struct Found {
 }
 
 impl Found {
+    pub fn is_beside_includer(self) -> bool {
+        self.next_folder == Some(0)
+    }
+
     pub fn starts_at(self, span: Span) -> bool {
         self.first_token == span.start
     }

@@ -143,6 +143,23 @@ impl Checker<'_> {
                 let left = self.discard(left);
                 Ok(self.make(ExprKind::Comma(left, right.id), right.ty, right.category, span))
             }
+            // Lane by lane, so both sides are evaluated.
+            Written::LogicalAnd | Written::LogicalOr if self.is_vector(left.ty) || self.is_vector(right.ty) => {
+                let (left, right) = (self.load(left), self.load(right));
+                let Some((ty, right)) = self.computation(BinaryOp::Ne, left, right) else {
+                    return Err(self.invalid_operands(spelling(op), left, right, span));
+                };
+                let (left, zero) = (self.cast_lanes(left, ty), self.integer(Ty::INT, 0, span));
+                let left = self.primitive_binary(Written::Ne, left, zero, span)?;
+                let zero = self.integer(Ty::INT, 0, span);
+                let right = self.primitive_binary(Written::Ne, right, zero, span)?;
+                self.primitive_binary(
+                    if op == Written::LogicalAnd { Written::And } else { Written::Or },
+                    left,
+                    right,
+                    span,
+                )
+            }
             Written::LogicalAnd | Written::LogicalOr => {
                 let (left, right) = (self.truth(left)?, self.truth(right)?);
                 Ok(self.pure(ExprKind::Logical { is_and: op == Written::LogicalAnd, left, right }, Ty::BOOL, span))
