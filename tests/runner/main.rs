@@ -4,6 +4,7 @@ mod command_line;
 mod correct;
 mod faults;
 mod language;
+mod math;
 #[allow(dead_code)]
 #[path = "../driver/sandbox.rs"]
 mod sandbox;

@@ -93,6 +93,10 @@ pub fn built_in_names() -> impl Iterator<Item = &'static str> {
     INDEX.declared_names()
 }
 
+pub fn built_in_names_in(header: &str) -> impl Iterator<Item = &'static str> + use<> {
+    INDEX.names_in(header)
+}
+
 pub fn built_in_header(name: &str) -> Option<&'static [u8]> {
     INDEX.header_text(name)
 }

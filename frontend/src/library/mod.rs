@@ -95,6 +95,14 @@ impl Index {
         self.declarations.iter().map(move |row| self.name(row.0))
     }
 
+    /// Those of [`Index::declared_names`] that the header `name` itself declares in the global namespace.
+    pub fn names_in(self, name: &str) -> impl Iterator<Item = &'static str> + use<> {
+        let header = self.header(name);
+        let is_there = move |chunk: Chunk| Some(chunk.place.header) == header && chunk.namespace.range().is_empty();
+        let rows = self.declarations.iter().filter(move |row| is_there(self.chunks[row.1 as usize]));
+        rows.map(move |row| self.name(row.0))
+    }
+
     pub fn header_text(self, name: &str) -> Option<&'static [u8]> {
         Some(&self.text[self.headers[self.header(name)? as usize].text.range()])
     }

@@ -81,7 +81,9 @@ __RHIP_EXTENSION_1(y1, __ocml_y1_f32, __ocml_y1_f64);
 __RHIP_EXTENSION_1(rcbrt, __ocml_rcbrt_f32, __ocml_rcbrt_f64);
 __RHIP_EXTENSION_1(rsqrt, __ocml_rsqrt_f32, __ocml_rsqrt_f64);
 __RHIP_EXTENSION_1(cyl_bessel_i0, __ocml_i0_f32, __ocml_i0_f64);
-__RHIP_EXTENSION_1(cyl_bessel_i1, __ocml_i1_f32, __ocml_i1_f64);
+// The library gives NaN for a large negative double.
+#define __RHIP_BESSEL_I1(x) __builtin_copysign(__ocml_i1_f64(__builtin_fabs(x)), x)
+__RHIP_EXTENSION_1(cyl_bessel_i1, __ocml_i1_f32, __RHIP_BESSEL_I1);
 __RHIP_EXTENSION_1(normcdf, __ocml_ncdf_f32, __ocml_ncdf_f64);
 __RHIP_EXTENSION_1(normcdfinv, __ocml_ncdfinv_f32, __ocml_ncdfinv_f64);
 
@@ -209,24 +211,39 @@ __RHIP_DIRECTED_DOUBLE(rz, 0.0);
 
 __RHIP_SCALING(frexp, int *, __builtin_frexpf, __builtin_frexp);
 
-// Bessel functions of higher order, by the upward recurrence B(k+1) = 2k/x B(k) - B(k-1).
-#define __RHIP_BESSEL(T, name, order0, order1)   \
-  extern "C" T name(int, T);                     \
-  __RHIP_DEVICE T name(int order, T x) {         \
-    if (order == 0) return order0(x);            \
-    if (order == 1) return order1(x);            \
-    T below = order0(x), current = order1(x);    \
-    for (int k = 1; k < order; ++k) {            \
-      T above = (2 * k) / x * current - below;   \
-      below = current;                           \
-      current = above;                           \
-    }                                            \
-    return current;                              \
+// Bessel functions of higher order, by the recurrence B(k+1) = 2k/x B(k) - B(k-1), from orders 0 and 1.
+namespace __rhip {
+template <class T> __RHIP_DEVICE_ROUTINE T bessel_upward(unsigned order, T x, T below, T current) {
+  if (order == 0) return below;
+  for (unsigned k = 1; k < order && !__builtin_isinf(current); ++k) {
+    T above = 2 * (T)k / x * current - below;
+    below = current;
+    current = above;
   }
-__RHIP_BESSEL(float, jnf, j0f, j1f);
-__RHIP_BESSEL(float, ynf, y0f, y1f);
-__RHIP_BESSEL(double, jn, j0, j1);
-__RHIP_BESSEL(double, yn, y0, y1);
+  return current;
+}
+// Where the order is above x, errors in J grow on the way up. So this goes down, with the ratio J(k) / J(k-1).
+template <class T> __RHIP_DEVICE_ROUTINE T bessel_j(unsigned order, T x, T order0, T order1) {
+  if (order < 2 || !(__builtin_fabs(x) < order)) return bessel_upward(order, x, order0, order1);
+  T ratio = 0, product = 1;
+  for (unsigned k = order + 16 + 4 * (unsigned)__builtin_sqrtf(order); k > 1; --k) {
+    T divisor = 2 * (T)k - x * ratio;
+    ratio = x / (divisor == 0 ? (T)1e-18 : divisor);
+    if (k <= order) product *= ratio;
+  }
+  return product * (__builtin_fabs(order0) > __builtin_fabs(order1) ? order0 * x / (2 - x * ratio) : order1);
+}
+}
+#define __RHIP_BESSEL(T, name, recur, order0, order1)                                          \
+  extern "C" T name(int, T);                                                                   \
+  __RHIP_DEVICE T name(int order, T x) {                                                       \
+    T value = __rhip::recur(order < 0 ? 0u - order : order, x, order0(x), order1(x));          \
+    return order < 0 && order % 2 ? -value : value;                                            \
+  }
+__RHIP_BESSEL(float, jnf, bessel_j, j0f, j1f);
+__RHIP_BESSEL(float, ynf, bessel_upward, y0f, y1f);
+__RHIP_BESSEL(double, jn, bessel_j, j0, j1);
+__RHIP_BESSEL(double, yn, bessel_upward, y0, y1);
 
 __RHIP_DEVICE float fdividef(float x, float y) { return x / y; }
 __RHIP_DEVICE float __fdividef(float x, float y) { return x / y; }
