@@ -11,6 +11,7 @@ Usage: ./x COMMAND
   test [ARGS]      set up, install the test tools and run the tests
   lint             check formatting, clippy's lints and the shell scripts
   bench [ARGS]     time rhipcc beside clang; `./x bench --help` lists the arguments
+  agree ARGS       compare kernels with clang's; `./x agree --help` lists the arguments
   bench-runner     time the CPU runner beside the same loops in C
   bench-editor     time the language server beside clangd; it takes `--help` too
 USAGE
@@ -103,6 +104,10 @@ case $command in
   bench)
     setup_tests
     cargo bench --locked --package rhipcc --bench compile_time -- "$@"
+    ;;
+  agree)
+    setup_tests
+    cargo bench --locked --package rhipcc --bench agreement -- "$@"
     ;;
   bench-runner)
     setup_tests

@@ -1,5 +1,7 @@
 //! Times whole compiles by rhipcc and by clang, and prints how many times faster rhipcc is.
 
+mod sources;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -40,11 +42,7 @@ struct Arguments {
 
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
-    let mut sources = Vec::new();
-    for path in &arguments.paths {
-        find_sources(path, &mut sources).with_context(|| format!("cannot read '{}'", path.display()))?;
-    }
-    sources.sort();
+    let sources = sources::find(&arguments.paths)?;
     // How the binary entered the page cache moves its start-up by milliseconds, so it always enters by being read.
     let scratch = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
     fs::read(RHIPCC)?;
@@ -52,8 +50,8 @@ fn main() -> Result<()> {
     println!("{:>10} {:>10} {:>7}  file", "clang ms", "rhipcc ms", "ratio");
     let (mut ratios, mut totals) = (Vec::new(), [0.0; 2]);
     for source in &sources {
-        let mut commands = [clang(&arguments), Command::new(RHIPCC)];
-        commands[1].arg("-fcuda-is-device");
+        let mut commands =
+            [sources::clang(&arguments.clang, arguments.rocm_path.as_deref()), sources::rhipcc(Path::new(RHIPCC))];
         for command in &mut commands {
             command.args(["-x", "hip", "-O3", "-c"]).arg(format!("--offload-arch={}", arguments.arch));
             command.args(&arguments.flag).arg(source).arg("-o").arg(scratch.path().join("output"));
@@ -78,28 +76,6 @@ fn main() -> Result<()> {
         totals[0] / totals[1],
     );
     Ok(())
-}
-
-fn find_sources(path: &Path, sources: &mut Vec<PathBuf>) -> std::io::Result<()> {
-    if fs::metadata(path)?.is_dir() {
-        fs::read_dir(path)?.try_for_each(|entry| find_sources(&entry?.path(), sources))?;
-    } else if path.extension().is_some_and(|extension| extension == "hip" || extension == "cu") {
-        sources.push(path.to_owned());
-    }
-    Ok(())
-}
-
-fn clang(arguments: &Arguments) -> Command {
-    let mut command = Command::new(&arguments.clang);
-    command.args(["--cuda-device-only", "--no-gpu-bundle-output"]);
-    command.arg(format!("--rocm-device-lib-path={}", driver::DEVICE_LIBRARY_FOLDER));
-    match &arguments.rocm_path {
-        Some(rocm) => command.arg(format!("--rocm-path={}", rocm.display())).arg("-isystem").arg(rocm.join("include")),
-        None => command
-            .args(["-nogpuinc", "-nostdinc", "-include", "rhipcc/prelude.h", "-isystem"])
-            .arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("runtime-headers")),
-    };
-    command
 }
 
 /// The median milliseconds of clang and of rhipcc, or the name of the one that fails. The two take turns, so that a
