@@ -40,7 +40,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn strictness(&self, is_strict: bool) -> Strictness {
-        if is_strict { Strictness::Standard(self.options.standard.into()) } else { Strictness::Lenient }
+        if is_strict { Strictness::Standard(self.options.standard) } else { Strictness::Lenient }
     }
 
     pub(super) fn try_evaluate_with(&mut self, id: ExprId, strictness: Strictness) -> Result<Constant, NotConstant> {
