@@ -7,6 +7,7 @@ pub mod options;
 mod present;
 pub mod source;
 
+use std::cell::OnceCell;
 use std::path::Path;
 
 use base::{Diagnostic, Files, Names, Sources};
@@ -73,9 +74,17 @@ fn check(
     origin: &Origin,
 ) -> (Option<hir::Program>, Vec<Diagnostic>) {
     let Origin { names, sources } = origin;
-    let (settings, arena) =
-        (options.source_options(target, language::choose(main, &text, options, target, files)), Bump::new());
-    let preprocessed = source::preprocess(main, text, &settings, files, names, sources);
+    let named = language::named(main, options, target);
+    let presumed = named.unwrap_or(language::native(target));
+    let (settings, other_settings, arena) = (options.source_options(target, presumed), OnceCell::new(), Bump::new());
+    // As `language::choose` does, but the first reading is kept if it was in the right language, as it mostly is.
+    let copy = named.is_none().then(|| text.clone());
+    let mut preprocessed = source::preprocess(main, text, &settings, files, names, sources);
+    let revealed = language::revealed(&preprocessed);
+    if let Some(text) = copy.filter(|_| revealed != presumed) {
+        let settings = other_settings.get_or_init(|| options.source_options(target, revealed));
+        preprocessed = source::preprocess(main, text, settings, files, names, sources);
+    }
     let mut diagnostics = preprocessed.diagnostics;
     if diagnostics.iter().any(Diagnostic::is_error) {
         return (None, diagnostics);
