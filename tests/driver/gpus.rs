@@ -60,7 +60,7 @@ fn assert_features_and_macros(sandbox: &Sandbox, clang: &str, target: &Target) {
     assert_has(&ir, &format!("\"target-features\"=\"{}\"", target.feature_string()));
 
     let listing = sandbox.run(&format!("{clang} -E -dM k.hip -o -"));
-    let prefixes = ["__gfx", "__GFX", "__amdgcn", "__AMDG", "__HAS_F", "__HAS_L", "FP_FAST"];
+    let prefixes = ["__gfx", "__GFX", "__amdgcn", "__AMD", "__HAS_F", "__HAS_L", "FP_FAST"];
     let definitions = listing.lines().filter_map(|line| line.strip_prefix("#define ")?.split_once(' '));
     let theirs: BTreeSet<_> = definitions.filter(|(name, _)| prefixes.iter().any(|p| name.starts_with(p))).collect();
     let macros = target.macros();
