@@ -38,6 +38,7 @@ fn main() {
 }
 
 fn compiler(arguments: Vec<OsString>) -> Status {
+    driver::report_crashes::<{ Status::InternalError as u8 }>();
     match options::parse(arguments, &Disk::default()) {
         Ok(Request::Help(text)) => finish(disk::write(None, (text + &tools::list()).as_bytes())),
         Ok(Request::Print(text)) => finish(disk::write(None, text.as_bytes())),

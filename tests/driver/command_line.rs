@@ -107,3 +107,21 @@ fn only_the_remarks_asked_for_are_shown() {
     assert!(log.contains("VGPRs: ") && !log.contains("inlined"), "{log}");
     assert_has(&sandbox.log("rhipcc -Rpass=inline k.ll", 0), "remark: 'helper' inlined into 'k'");
 }
+
+#[test]
+fn a_crash_ends_with_a_message() {
+    use std::io::Write;
+    use std::process::Stdio;
+
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command("rhipcc -fcuda-is-device -x hip - -o out");
+    let mut child = command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    // More than a pipe holds, so the compiler is reading by the time this returns.
+    let mut input = child.stdin.take().unwrap();
+    input.write_all(&vec![b' '; 1 << 20]).unwrap();
+    assert!(sandbox.command("sh -c").arg(format!("kill -SEGV {}", child.id())).status().unwrap().success());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(70));
+    assert_has(&String::from_utf8_lossy(&output.stderr), "the compiler crashed");
+    assert!(!sandbox.path("out").exists());
+}

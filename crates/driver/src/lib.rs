@@ -22,7 +22,7 @@ use base::Files;
 use corosensei::stack::DefaultStack;
 
 pub use device_libraries::LICENSE as DEVICE_LIBRARY_LICENSE;
-pub use llvm::{FileCheck, Verdict, exit_now};
+pub use llvm::{FileCheck, Verdict, exit_now, report_crashes};
 pub use record::{Place, Point};
 
 /// Where the build found the device libraries, for tests that give clang the same ones.

@@ -37,6 +37,21 @@ pub fn exit_now(status: u8) -> ! {
     _exit(status.into())
 }
 
+/// LLVM itself crashes on a few valid programs. From now on that ends the process with a message and `STATUS`.
+pub fn report_crashes<const STATUS: u8>() {
+    extern "C" fn report<const STATUS: u8>(_: c_int) {
+        const TEXT: &str = "rhipcc: internal error: the compiler crashed, most likely inside LLVM\n\
+                            Another -O level or GPU may avoid it; please report it with the input.\n";
+        // SAFETY: the bytes are static, and `write` may be called from a signal handler.
+        unsafe { libc::write(libc::STDERR_FILENO, TEXT.as_ptr().cast(), TEXT.len()) };
+        exit_now(STATUS)
+    }
+    for signal in [libc::SIGSEGV, libc::SIGILL, libc::SIGABRT] {
+        // SAFETY: the handler only writes and exits.
+        unsafe { libc::signal(signal, report::<STATUS> as extern "C" fn(c_int) as libc::sighandler_t) };
+    }
+}
+
 /// Sets `-mllvm` options for the rest of the process; call it before compiling anything. If one is wrong, LLVM says
 /// why on standard error, in the name of `program`, and the result is `false`.
 pub fn set_options(program: &str, options: &[String]) -> bool {
