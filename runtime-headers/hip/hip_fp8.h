@@ -41,12 +41,7 @@ __RHIP_ROUTINE __hip_fp8_storage_t __hip_cvt_float_to_fp8(float value, __RHIP_FP
 #endif
   if (__RHIP_FP8_IS_OCP(format)) return __rhip::ocp_code(value, format == __HIP_E4M3, saturates && is_finite);
   if (!is_finite) return 0x80;
-  // Scales the magnitude so that one unit is the last place of its binade, and rounds to an integer.
-  // A carry out of the fraction moves into the exponent, as it should.
-  int exponent = (int)(bits >> 23 & 255) - 127, lowest = 1 - __RHIP_FP8_BIAS;
-  if (exponent < lowest) exponent = lowest;
-  int units = __builtin_rintf(__builtin_ldexpf(__builtin_fabsf(value), __RHIP_FP8_FRACTION_BITS - exponent));
-  int code = ((exponent - lowest) << __RHIP_FP8_FRACTION_BITS) + units;
+  int code = __rhip::magnitude_code(value, __RHIP_FP8_FRACTION_BITS, 1 - __RHIP_FP8_BIAS);
   if (code > 127 && !saturates) return 0x80;
   return code == 0 ? 0 : (bits >> 24 & 0x80) | (code > 127 ? 127 : code);
 }
