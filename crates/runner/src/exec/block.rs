@@ -203,18 +203,7 @@ impl<'a> Block<'a> {
 
     /// Runs a block whose threads never wait.
     pub(super) fn run_through(&mut self) -> Result<(), Error> {
-        let mut fiber = self.spawn(|block| {
-            let [width, height, depth] = if block.run.entry.loops { [1; 3] } else { block.run.launch.block };
-            block.current = 0;
-            for z in 0..depth {
-                for y in 0..height {
-                    for x in 0..width {
-                        block.call_kernel([x, y, z]);
-                        block.current += 1;
-                    }
-                }
-            }
-        })?;
+        let mut fiber = self.spawn(|block| block.call_kernel([0; 3]))?;
         self.resume(&mut fiber)?;
         self.checks.take_deferred()
     }

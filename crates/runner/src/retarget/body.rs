@@ -59,6 +59,14 @@ impl<'c> Thread<'c> {
         ir.make_invariant(load);
         load
     }
+
+    /// Its number within its block.
+    pub fn flat_index(self, ir: &Builder<'c>) -> Value<'c> {
+        [1, 0].into_iter().fold(self.index[2], |outer, dimension| {
+            let size = self.word(ir, Word::BlockSize as usize + dimension, outer.ty());
+            ir.binary(Op::Add, ir.binary(Op::Mul, outer, size, ""), self.index[dimension], "")
+        })
+    }
 }
 
 pub struct BodyCx<'a, 'c> {
@@ -184,13 +192,8 @@ impl<'c> BodyCx<'_, 'c> {
         self.thread.word(self.ir, word as usize + dimension, self.ir.int_type(32))
     }
 
-    /// The thread's number within its block.
     pub fn flat_index(&self) -> Value<'c> {
-        let (ir, index) = (self.ir, self.thread.index);
-        [1, 0].into_iter().fold(index[2], |outer, dimension| {
-            let scaled = ir.binary(Op::Mul, outer, self.dimension(Word::BlockSize, dimension), "");
-            ir.binary(Op::Add, scaled, index[dimension], "")
-        })
+        self.thread.flat_index(self.ir)
     }
 
     pub fn lane(&self) -> Value<'c> {

@@ -1,5 +1,7 @@
 //! The function through which the runner starts a kernel.
 
+use std::mem::offset_of;
+
 use inkwell::IntPredicate;
 use inkwell::module::Linkage;
 use inkwell::targets::TargetMachine;
@@ -11,7 +13,7 @@ use super::effects::{MEETS, POLLS, SYNCHRONIZES};
 use super::layout::ARGUMENTS_OFFSET;
 use super::{Entry, ModuleCx, add_host_function};
 use crate::Checks;
-use crate::exec::Word;
+use crate::exec::{Block, Word};
 use crate::interface::{Kernel, indirect_type};
 
 /// Also fills in what `kernel` says about shared memory. The entry takes the values of a [`Thread`].
@@ -19,7 +21,6 @@ pub fn build<'c>(cx: &ModuleCx<'_, 'c>, kernel: &mut Kernel, name: &str, machine
     let ir = cx.ir;
     let old = ir.function(&kernel.symbol).expect("kernels are kept");
     let waits = cx.effects.of(old) & (MEETS | SYNCHRONIZES | POLLS) != 0;
-    let loops = !waits && cx.config.checks == Checks::None;
 
     let ty = ir.void_type().function(&Thread::types(ir), false);
     let entry = add_host_function(ir, name, ty, Linkage::External, machine);
@@ -45,11 +46,17 @@ pub fn build<'c>(cx: &ModuleCx<'_, 'c>, kernel: &mut Kernel, name: &str, machine
     let call = |thread: Thread<'c>| {
         ir.call(function.global_type(), function, &[&thread.values()[..], &args].concat(), "");
     };
-    if loops {
-        function.add_attribute(Slot::Function, ir.flag_attribute("alwaysinline"));
-        for_each_thread(ir, thread, 3, &call);
-    } else {
+    if waits {
         call(thread);
+    } else {
+        function.add_attribute(Slot::Function, ir.flag_attribute("alwaysinline"));
+        for_each_thread(ir, thread, 3, &|thread| {
+            if cx.config.checks != Checks::None {
+                let current = ir.byte_gep(thread.block, offset_of!(Block, current) as i64, Wrap::Forward, "");
+                ir.store(ir.int_cast(thread.flat_index(ir), ir.int_type(64), false, ""), current, 8, false);
+            }
+            call(thread);
+        });
     }
     ir.ret(None);
 
@@ -66,7 +73,7 @@ pub fn build<'c>(cx: &ModuleCx<'_, 'c>, kernel: &mut Kernel, name: &str, machine
         _ => cx.layout.addresses.get(&root).copied().unwrap_or(0),
     };
     let written = cx.effects.written(old, &cx.layout).map(|roots| roots.into_iter().map(source).collect());
-    Entry { address: 0, waits, loops, shared, written }
+    Entry { address: 0, waits, shared, written }
 }
 
 /// Loops over the first `dimensions` of the block.

@@ -55,10 +55,8 @@ pub struct Image {
 
 pub struct Entry {
     pub address: usize,
-    /// Whether threads wait for each other, and so need a stack each.
+    /// Whether threads wait for each other, and so need a stack each. If not, the code runs a whole block.
     pub waits: bool,
-    /// Whether the code at `address` runs a whole block rather than one thread.
-    pub loops: bool,
     /// The shared variables that the kernel can reach, by address. The size of a dynamic one is not known yet.
     pub shared: Vec<Region>,
     /// If they are known, the addresses of the variables that it writes to, and of the arguments that it writes through.
