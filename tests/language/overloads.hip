@@ -23,6 +23,23 @@ TEST(ranking) {
   CHECK(base(A()) == 1 && base(C()) == 2 && base(1) == 3 && list({1, 2}) == 1 && list({1}) == 1);
 }
 
+template <class T> RETURNS(1, steps(const T &)) RETURNS(2, steps(const int *const &&))
+RETURNS(1, temporary(long &&)) RETURNS(2, temporary(const long &))
+struct ToLvalue { int value; __device__ operator int &() { return value; } };
+__device__ char ellipsis(...);
+
+TEST(ranking_by_steps) {
+  int plain[3] = {};
+  const int fixed[3] = {};
+  CHECK(steps(plain) == 1 && steps(fixed) == 2 && temporary(1) == 1);
+  volatile A a;
+  CHECK(sizeof(ellipsis(a)) == 1);
+#ifdef __clang__
+  ToLvalue source{};
+  CHECK(temporary(source) == 2);
+#endif
+}
+
 template <class T> RETURNS(1, order(T)) template <class T> RETURNS(2, order(T *)) template <class T> RETURNS(3, order(const T *))
 RETURNS(4, order(int))
 template <> RETURNS(5, order<float>(float))

@@ -288,6 +288,10 @@ impl<'a> Checker<'a> {
                 let value = self.load(value);
                 return Ok(self.cast_scalar(value, self.enums[id].promoted).id);
             }
+            // An operand that never runs is not copied, so it need not be copyable.
+            TypeKind::Record(_) if self.frame.function.is_none() && value.is_place() => {
+                return Ok(self.pure(ExprKind::Uninit, ty.bare(), self.node(value.id).span).id);
+            }
             _ => self.promoted(ty),
         };
         self.pass(arg, param)

@@ -38,7 +38,7 @@ impl<'a> Checker<'a> {
             (self.load(tested).id, self.lane_arms(tested.ty, then, otherwise, span)?)
         } else {
             let truth = self.truth(tested)?;
-            (self.folded(truth), self.balance(then, otherwise, span)?)
+            (self.strictly_folded(truth), self.balance(then, otherwise, span)?)
         };
         Ok(self.make(
             ExprKind::Conditional { condition, then: then.id, otherwise: otherwise.id },

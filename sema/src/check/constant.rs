@@ -67,11 +67,21 @@ impl<'a> Checker<'a> {
 
     /// Replaces an expression by its value if it has a constant one.
     pub(super) fn folded(&mut self, id: ExprId) -> ExprId {
+        self.folded_with(id, Strictness::Lenient)
+    }
+
+    fn folded_with(&mut self, id: ExprId, strictness: Strictness) -> ExprId {
         let hir::Expr { ty, span, ref kind, .. } = *self.node(id);
         if matches!(kind, ExprKind::Constant(_)) {
             return id;
         }
-        self.try_evaluate(id).map_or(id, |constant| self.pure(ExprKind::Constant(constant), ty, span).id)
+        self.try_evaluate_with(id, strictness)
+            .map_or(id, |constant| self.pure(ExprKind::Constant(constant), ty, span).id)
+    }
+
+    /// The same for part of an expression or function, which must then pass for constant anywhere.
+    pub(super) fn strictly_folded(&mut self, id: ExprId) -> ExprId {
+        self.folded_with(id, self.strictness(true))
     }
 
     /// A template argument or other named constant as an expression.

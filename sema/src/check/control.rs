@@ -104,7 +104,7 @@ impl<'a> Checker<'a> {
 
     fn condition(&mut self, condition: Condition<'a>, stmt: &ast::Stmt, head: &mut Vec<Stmt>) -> Option<ExprId> {
         let truth = self.tested(condition, head).and_then(|value| self.truth(value));
-        self.recover(truth, stmt.tokens).map(|truth| self.folded(truth))
+        self.recover(truth, stmt.tokens).map(|truth| self.strictly_folded(truth))
     }
 
     fn constant_if(
@@ -258,7 +258,7 @@ impl<'a> Checker<'a> {
         });
         let body = self.substatement(body);
         let Switch { cases, has_default, .. } = self.frame.switches.pop()?;
-        Some(StmtKind::Switch { value: self.folded(value?.id), cases, has_default, body })
+        Some(StmtKind::Switch { value: self.strictly_folded(value?.id), cases, has_default, body })
     }
 
     pub(super) fn label(&mut self, stmt: &'a ast::Stmt<'a>) -> Checked<StmtKind> {

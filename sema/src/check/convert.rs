@@ -126,7 +126,7 @@ impl Checker<'_> {
             return None;
         }
         if adds_only_quals(self.types(), from, pointee, true) {
-            return Some(Standard::new(Rank::Exact, to));
+            return Some(Standard { qualifies: true, ..Standard::new(Rank::Exact, to) });
         }
         // Legacy code passes string literals as `char *`.
         if self.literal_text(value).is_some() && from.bare() == pointee {
@@ -140,7 +140,7 @@ impl Checker<'_> {
             _ if pointee.bare() == Ty::VOID => u32::MAX,
             _ => self.base_distance(from, pointee, self.node(value.id).span)?,
         };
-        Some(Standard::to_base(distance, to))
+        Some(Standard { qualifies: !from.quals.contains(pointee.quals), ..Standard::to_base(distance, to) })
     }
 
     /// How far `referent` is from `ty`, if a reference to it could refer to an object of that type itself.
@@ -170,7 +170,8 @@ impl Checker<'_> {
                 return None;
             }
             if self.binds_by_adding_quals(value, referent) {
-                return Some(Conversion::Standard(bound(Standard::new(Rank::Exact, referent))));
+                let standard = Standard { qualifies: true, ..Standard::new(Rank::Exact, referent) };
+                return Some(Conversion::Standard(bound(standard)));
             }
         }
         if by_user
@@ -179,7 +180,11 @@ impl Checker<'_> {
         {
             return Some(Conversion::user(Route::Function(function), referent).map(bound));
         }
-        takes_rvalues.then(|| self.value_conversion(value, referent, by_user))?.map(|conversion| conversion.map(bound))
+        let conversion = takes_rvalues.then(|| self.value_conversion(value, referent, by_user))??;
+        // Like clang, this holds even if the lvalue would be converted on to a temporary.
+        let gives_lvalue = matches!(conversion, Conversion::User { route: Route::Function(function), .. }
+            if matches!(self.kind(self.prototype(function).result), TypeKind::Reference { rvalue: false, .. }));
+        (!(rvalue && gives_lvalue)).then(|| conversion.map(bound))
     }
 
     /// `const int *const &` refers to an `int *` itself, and not to a copy.

@@ -194,7 +194,7 @@ impl<'a> Checker<'a> {
         let is_main = parent == Parent::Namespace(frontend::NamespaceId::GLOBAL) && self.text(decl.name) == "main";
         let is_c =
             is_free && !file_local && decl.templates.is_empty() && decl.specifiers.contains(Specifiers::EXTERN_C);
-        Identity { parent, name, instance: None, discriminator: 0, file_local, c_linkage: is_main || is_c }
+        Identity { file_local, c_linkage: is_main || is_c, ..Identity::new(parent, name) }
     }
 
     /// `static` is not repeated outside the class, so there a missing object matches too.

@@ -133,7 +133,7 @@ impl<'a> Checker<'a> {
             self.reinterpret_place(value, referent)
         } else if let Some(function) = self.conversion_to_lvalue(value, referent) {
             self.call_function(function, Some(value), &[], false, span)?
-        } else if takes_temporary {
+        } else if takes_temporary && !self.converts_only_to_lvalue(value, reference) {
             let converted = self.convert_in_style(
                 &value.into(),
                 referent,
@@ -144,6 +144,13 @@ impl<'a> Checker<'a> {
             bail!(span, "`{}` cannot refer to a value of type `{}`", self.show(reference), self.show(value.ty))
         };
         self.refer_to(object, reference)
+    }
+
+    fn converts_only_to_lvalue(&mut self, value: Value, reference: Ty) -> bool {
+        let referent = self.types().without_reference(reference);
+        self.is_record(value.ty)
+            && self.conversion(&value.into(), reference, true).is_none()
+            && self.conversion(&value.into(), referent, true).is_some()
     }
 
     /// `object` is of the type referred to, or derives from it.

@@ -64,14 +64,7 @@ impl<'a> Checker<'a> {
         let (call, parent) = (lambda.call, self.parent_of(self.frame.scope));
         let launches = self.frame.lenient && !self.placement(call).device && self.leads_to_launch(call.tokens);
         let closure = Closure { default_by_reference: lambda.default_by_reference, launches, ..Closure::default() };
-        let identity = Identity {
-            parent,
-            name: Name::Unnamed,
-            instance: None,
-            discriminator: 0,
-            file_local: false,
-            c_linkage: false,
-        };
+        let identity = Identity::new(parent, Name::Unnamed);
         let record =
             self.new_record(identity, Class { stage: Stage::Completing, closure: Some(closure), ..Class::default() });
         let outer = self.new_scope(self.frame.scope, ScopeKind::Block);

@@ -2,7 +2,7 @@
 
 use base::Span;
 use frontend::ast::{BinaryOp as Written, UnaryOp as WrittenUnary};
-use hir::{BinaryOp, ExprKind, Quals, Ty, TypeKind, UnaryOp};
+use hir::{BinaryOp, ExprKind, FloatKind, Quals, Ty, TypeKind, UnaryOp};
 
 use super::Checker;
 use super::fail::{Checked, Fail, bail};
@@ -79,9 +79,7 @@ impl Checker<'_> {
         if !operands.iter().all(|operand| matches!(self.node(operand.id).kind, ExprKind::Constant(_))) {
             return result;
         }
-        // What is folded here must pass for constant anywhere.
-        let Ok(constant) = self.try_evaluate_with(result.id, self.strictness(true)) else { return result };
-        Value { id: self.pure(ExprKind::Constant(constant), result.ty, self.node(result.id).span).id, ..result }
+        Value { id: self.strictly_folded(result.id), ..result }
     }
 
     pub(super) fn is_vector(&self, ty: Ty) -> bool {
@@ -116,6 +114,8 @@ impl Checker<'_> {
                     Ok::<_, Fail>((self.cast_pointer_or_scalar(left, ty)?, self.cast_pointer_or_scalar(right, ty)?))
                 })
                 .transpose()?
+        } else if self.is_enum_with_short_float(left.ty, right.ty) || self.is_enum_with_short_float(right.ty, left.ty) {
+            None
         } else {
             self.computation(op, left, right).map(|(ty, right)| (self.cast_lanes(left, ty), right))
         };
@@ -135,6 +135,14 @@ impl Checker<'_> {
         }
         let result = self.pure(ExprKind::Binary { op, left: left.id, right: right.id }, ty, span);
         Ok(self.fold_over(result, &[left, right]))
+    }
+
+    /// An enum operand calls for overload resolution, in which clang has no built-in candidate for 16-bit floats.
+    fn is_enum_with_short_float(&self, a: Ty, b: Ty) -> bool {
+        matches!(
+            (self.kind(a), self.kind(b)),
+            (TypeKind::Enum(_), TypeKind::Float(FloatKind::Float16 | FloatKind::BFloat16))
+        )
     }
 
     fn sequenced(&mut self, op: Written, left: Value, right: Value, span: Span) -> Checked<Value> {

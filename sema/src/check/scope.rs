@@ -167,7 +167,7 @@ impl Checker<'_> {
             discriminator = *count;
             *count += 1;
         }
-        Identity { parent, name, instance: None, discriminator, file_local: false, c_linkage: false }
+        Identity { discriminator, ..Identity::new(parent, name) }
     }
 
     /// The identity and those of the classes and functions around it, from the inside out.

@@ -145,14 +145,7 @@ impl<'a> Checker<'a> {
         params: std::rc::Rc<[Ty]>,
         function: Function<'a>,
     ) -> FunctionId {
-        let identity = Identity {
-            parent: Parent::Record(record),
-            name,
-            instance: None,
-            discriminator: 0,
-            file_local: false,
-            c_linkage: false,
-        };
+        let identity = Identity::new(Parent::Record(record), name);
         let object = Some(Object { ty: self.record_type(record), ref_qualifier: None });
         let span = self.classes[record].definition.map_or(Span::NONE, |definition| definition.decl.span);
         self.new_function(

@@ -165,14 +165,7 @@ impl Checker<'_> {
         let entry = self.types_mut().pointer(Ty::VOID);
         let entry = self.types_mut().qualified(entry, hir::Quals::CONST);
         let ty = self.types_mut().array(entry, Some(entries.len() as u64));
-        let identity = Identity {
-            parent: Parent::Record(record),
-            name: Name::VirtualTable,
-            instance: None,
-            discriminator: 0,
-            file_local: false,
-            c_linkage: false,
-        };
+        let identity = Identity::new(Parent::Record(record), Name::VirtualTable);
         let table = self.unwritten_variable(identity, ty, Storage::Constant, Constant::Aggregate(entries.into()), span);
         *self.classes[record].virtual_table.insert(table)
     }

@@ -63,6 +63,13 @@ pub struct Identity {
     pub c_linkage: bool,
 }
 
+impl Identity {
+    /// The first of its name, with C++ linkage, and no template's instance.
+    pub fn new(parent: Parent, name: Name) -> Self {
+        Identity { parent, name, instance: None, discriminator: 0, file_local: false, c_linkage: false }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Name {
     /// Operators too, as `operator+`. A class or enum that only a typedef names has the typedef's name.

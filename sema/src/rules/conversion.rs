@@ -26,6 +26,8 @@ pub struct Standard {
     pub to_initializer_list: bool,
     /// From a null pointer or `{}`, which reach any pointer type in one step, whatever its qualifiers.
     pub from_null: bool,
+    /// Its last step adds qualifiers to what a pointer points at.
+    pub qualifies: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +40,15 @@ pub enum Binding {
 
 impl Standard {
     pub fn new(rank: Rank, to: Ty) -> Self {
-        Standard { rank, to, distance: 0, reference: None, to_initializer_list: false, from_null: false }
+        Standard {
+            rank,
+            to,
+            distance: 0,
+            reference: None,
+            to_initializer_list: false,
+            from_null: false,
+            qualifies: false,
+        }
     }
 
     pub fn to_base(distance: u32, to: Ty) -> Self {
@@ -116,7 +126,9 @@ pub fn compare_standard(types: &Types, a: &Standard, b: &Standard) -> Ordering {
     let both_bind = a.reference.is_some() && b.reference.is_some();
     let other_pointers = are_similar_pointers(types, a.to, b.to) && a.to.bare() != b.to.bare();
     let by_referent = if both_bind && !other_pointers { compare_quals(types, a.to, b.to) } else { Ordering::Equal };
-    a.rank.cmp(&b.rank).then(by_distance).then(by_pointee).then(by_binding).then(by_referent)
+    let differ_by_last_step = a.rank == Rank::Exact || a.distance > 0 && b.distance > 0;
+    let by_steps = if differ_by_last_step { a.qualifies.cmp(&b.qualifies) } else { Ordering::Equal };
+    a.rank.cmp(&b.rank).then(by_distance).then(by_steps).then(by_binding).then(by_pointee).then(by_referent)
 }
 
 /// Between types that differ only in qualifiers, the less qualified is better.

@@ -88,12 +88,8 @@ fn signatures(rng: &mut Rng, families: &[Family]) -> Vec<(&'static str, String)>
 
 fn case(rng: &mut Rng) -> String {
     let families: Vec<_> = (0..1 + rng.usize(..4) / 3).map(|_| FAMILIES[rng.usize(..FAMILIES.len())]).collect();
-    let mut args = list(families.len(), |index| argument(rng, families[index]));
+    let args = list(families.len(), |index| argument(rng, families[index]));
     let signatures = signatures(rng, &families);
-    if signatures.iter().any(|(_, params)| params == "...") {
-        // A volatile class cannot be copied into `...`, which clang overlooks inside `sizeof` and rhipcc does not.
-        args = args.replace("volatile", "");
-    }
     let declare = |declaration: &mut dyn FnMut(usize, &str) -> String| -> String {
         let numbered = (1..).zip(&signatures);
         numbered.map(|(id, (head, params))| format!("{head} HD {}; ", declaration(id, params))).collect()
