@@ -26,16 +26,27 @@ pub struct Study {
 
 /// Checks the file `main`, whose contents are `text`.
 pub fn study(main: &Path, text: Vec<u8>, options: &Options, target: &Target, files: &dyn Files, task: Task) -> Study {
-    let origin = Origin::default();
     let record = RefCell::new(Record { lists_macros: matches!(task, Task::Probe(_)), ..Record::default() });
     let editor = sema::editor::Editor { task, index: RefCell::default() };
-    let (settings, arena, Origin { names, sources }) = (
-        options.source_options(target, crate::language::choose(main, &text, options, target, files)),
-        Bump::new(),
-        &origin,
-    );
-    let Preprocessed { mut tokens, library, mut diagnostics, .. } =
-        source::preprocess_for_editor(main, text, &settings, files, &origin, &record);
+    let ((program, diagnostics), origin) =
+        source::preprocess(main, text, options, target, files, Some(&record), |tokens, origin| {
+            check(tokens, options, target, origin, &editor, &record)
+        });
+    let emitted = program.emitted_functions.iter().map(|&function| &program.functions[function]);
+    let kernels = emitted.filter(|function| function.flags.contains(hir::FunctionFlags::KERNEL));
+    let kernels = kernels.map(|kernel| (kernel.symbol.clone(), kernel.span)).collect();
+    Study { diagnostics, record: record.take(), index: editor.index.take(), kernels, origin }
+}
+
+fn check(
+    Preprocessed { mut tokens, library, mut diagnostics, .. }: Preprocessed,
+    options: &Options,
+    target: &Target,
+    origin: &Origin,
+    editor: &sema::editor::Editor,
+    record: &RefCell<Record>,
+) -> (hir::Program, Vec<Diagnostic>) {
+    let (Origin { names, sources }, arena) = (origin, Bump::new());
     let line = |diagnostic: &Diagnostic| {
         sources.locate(sources.written(diagnostic.span).start).map(|at| (at.file.start, at.line))
     };
@@ -45,19 +56,15 @@ pub fn study(main: &Path, text: Vec<u8>, options: &Options, target: &Target, fil
         diagnostics.extend(more.into_iter().filter(|new| line(new).is_none_or(|line| !broken.contains(&line))));
     };
     add(&mut diagnostics, frontend::balance(&mut tokens, names, sources));
-    let unit = Unit::parse(&arena, names, tokens, library, options.standard);
+    let unit = Unit::parse(&arena, names, tokens, library, options.source.standard);
     add(&mut diagnostics, unit.diagnostics());
     // An instance that cannot be told is no fault in the host code, so it is only a warning.
     let checking =
-        sema::Options { editor: Some(&editor), instantiations_given: true, ..crate::checking(options, target) };
+        sema::Options { editor: Some(editor), instantiations_given: true, ..crate::checking(options, target) };
     let (program, found) = sema::check(unit, names, sources, checking);
-    let record = record.take();
-    if !record.lacks_header {
+    if !record.borrow().lacks_header {
         add(&mut diagnostics, found);
-        add(&mut diagnostics, crate::lint(&program, &origin, options, target));
+        add(&mut diagnostics, crate::lint(&program, origin, options, target));
     }
-    let emitted = program.emitted_functions.iter().map(|&function| &program.functions[function]);
-    let kernels = emitted.filter(|function| function.flags.contains(hir::FunctionFlags::KERNEL));
-    let kernels = kernels.map(|kernel| (kernel.symbol.clone(), kernel.span)).collect();
-    Study { diagnostics, record, index: editor.index.take(), kernels, origin }
+    (program, diagnostics)
 }

@@ -2,12 +2,11 @@
 
 pub mod checks;
 pub mod editor;
-pub mod language;
+mod language;
 pub mod options;
 mod present;
 pub mod source;
 
-use std::cell::OnceCell;
 use std::path::Path;
 
 use base::{Diagnostic, Files, Names, Sources};
@@ -17,6 +16,7 @@ use hir::gpu::Target;
 
 use crate::options::Options;
 pub use crate::present::present;
+use crate::source::Preprocessed;
 pub use sema::{Excess, Memory, explain_excess};
 
 /// What the spans and symbols of one translation unit refer to.
@@ -35,8 +35,10 @@ pub struct Analysis {
 
 /// Checks the file `main`, whose contents are `text`.
 pub fn analyze(main: &Path, text: Vec<u8>, options: &Options, target: &Target, files: &dyn Files) -> Analysis {
-    let origin = Origin::default();
-    let (program, diagnostics) = check(main, text, options, target, files, &origin);
+    let ((program, diagnostics), origin) =
+        source::preprocess(main, text, options, target, files, None, |tokens, origin| {
+            check(tokens, options, target, origin)
+        });
     Analysis { origin, program, diagnostics }
 }
 
@@ -48,48 +50,28 @@ pub fn expand(
     target: &Target,
     files: &dyn Files,
 ) -> (Vec<u8>, Analysis) {
-    let (origin, settings) =
-        (Origin::default(), options.source_options(target, language::choose(main, &text, options, target, files)));
-    let Options { line_markers, macros_only, .. } = *options;
-    let (text, diagnostics) = source::print_preprocessed(
-        main,
-        text,
-        &settings,
-        files,
-        &origin.names,
-        &origin.sources,
-        line_markers,
-        macros_only,
-    );
+    let ((text, diagnostics), origin) =
+        source::preprocess(main, text, options, target, files, None, |mut tokens, _| {
+            let text =
+                if options.macros_only { tokens.print_macros() } else { tokens.print_tokens(options.line_markers) };
+            (text.into_bytes(), tokens.diagnostics)
+        });
     (text, Analysis { origin, program: None, diagnostics })
 }
 
 /// A missing header or an unbalanced bracket stops the work, as all that followed would be its echo.
 fn check(
-    main: &Path,
-    text: Vec<u8>,
+    preprocessed: Preprocessed,
     options: &Options,
     target: &Target,
-    files: &dyn Files,
     origin: &Origin,
 ) -> (Option<hir::Program>, Vec<Diagnostic>) {
-    let Origin { names, sources } = origin;
-    let named = language::named(main, options, target);
-    let presumed = named.unwrap_or(language::native(target));
-    let (settings, other_settings, arena) = (options.source_options(target, presumed), OnceCell::new(), Bump::new());
-    // As `language::choose` does, but the first reading is kept if it was in the right language, as it mostly is.
-    let copy = named.is_none().then(|| text.clone());
-    let mut preprocessed = source::preprocess(main, text, &settings, files, names, sources);
-    let revealed = language::revealed(&preprocessed);
-    if let Some(text) = copy.filter(|_| revealed != presumed) {
-        let settings = other_settings.get_or_init(|| options.source_options(target, revealed));
-        preprocessed = source::preprocess(main, text, settings, files, names, sources);
-    }
+    let (Origin { names, sources }, arena) = (origin, Bump::new());
     let mut diagnostics = preprocessed.diagnostics;
     if diagnostics.iter().any(Diagnostic::is_error) {
         return (None, diagnostics);
     }
-    let unit = Unit::parse(&arena, names, preprocessed.tokens, preprocessed.library, options.standard);
+    let unit = Unit::parse(&arena, names, preprocessed.tokens, preprocessed.library, options.source.standard);
     diagnostics.extend(unit.diagnostics());
     if diagnostics.iter().any(Diagnostic::is_error) {
         return (None, diagnostics);
@@ -103,10 +85,10 @@ fn check(
 fn checking<'a>(options: &'a Options, target: &'a Target) -> sema::Options<'a> {
     sema::Options {
         target,
-        standard: options.standard,
+        standard: options.source.standard,
         relocatable: options.relocatable,
         links: options.is_final(target),
-        instantiations_given: !options.instantiations.is_empty(),
+        instantiations_given: !options.source.instantiations.is_empty(),
         editor: None,
     }
 }

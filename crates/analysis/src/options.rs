@@ -16,7 +16,7 @@ use base::Files;
 use hir::Contract;
 use hir::gpu::{Target, Vendor};
 
-use crate::source::{Language, MacroFlag, SourceOptions};
+use crate::source::SourceOptions;
 pub use warnings::Warnings;
 
 /// What a command line asks for.
@@ -80,18 +80,7 @@ pub struct Options {
     pub bundle: bool,
     pub dependencies: Option<Dependencies>,
 
-    /// From `-x`. `None` leaves it to each file's name and includes.
-    pub language: Option<Language>,
-    pub standard: u32,
-    pub gnu_mode: bool,
-    pub prelude: bool,
-    pub macros: Vec<MacroFlag>,
-    pub quote_dirs: Vec<PathBuf>,
-    pub include_dirs: Vec<PathBuf>,
-    pub system_dirs: Vec<PathBuf>,
-    pub forced_includes: Vec<PathBuf>,
-    pub host_headers: Vec<String>,
-    pub instantiations: Vec<String>,
+    pub source: SourceOptions,
     pub line_markers: bool,
     pub macros_only: bool,
 
@@ -227,34 +216,5 @@ impl Options {
     pub fn is_final(&self, target: &Target) -> bool {
         let is_ptx = self.action == Action::Assembly && target.gpu.vendor == Vendor::Nvidia;
         self.action == Action::CodeObject || is_ptx && self.hidden_visibility && !self.relocatable
-    }
-
-    pub fn source_options(&self, target: &Target, language: Language) -> SourceOptions {
-        let mention = |(index, name)| format!("static void __rhipcc_instantiate_{index}() {{ (void)&{name}; }}\n");
-        SourceOptions {
-            target: target.clone(),
-            language,
-            precise_sqrt: self
-                .math
-                .precise_sqrt
-                .unwrap_or(language == Language::Hip && self.math.correctly_rounded_divide_sqrt),
-            flush_denormals: self.math.flushes_denormals(target),
-            standard: self.standard,
-            gnu_mode: self.gnu_mode,
-            opt_level: self.opt_level,
-            fast_math: self.math.is_unsafe() && self.math.is_finite(),
-            finite_math: self.math.is_finite(),
-            unsafe_fp_atomics: self.atomic_ignore_denormal_mode,
-            approx_transcendentals: self.math.approximate_transcendentals,
-            relocatable: self.relocatable,
-            prelude: self.prelude,
-            macros: self.macros.clone(),
-            quote_dirs: self.quote_dirs.clone(),
-            include_dirs: self.include_dirs.clone(),
-            system_dirs: self.system_dirs.clone(),
-            forced_includes: self.forced_includes.clone(),
-            host_headers: self.host_headers.clone(),
-            trailer: self.instantiations.iter().enumerate().map(mention).collect(),
-        }
     }
 }

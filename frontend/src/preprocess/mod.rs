@@ -31,9 +31,8 @@ use base::{Diagnostic, Files, Names, SourceFile, Sources, Span, Symbol};
 
 use crate::lex::{Lexer, Spellings};
 use crate::library::Index;
-use crate::token::{Library, Token, TokenKind};
+use crate::token::{Token, TokenKind};
 
-pub use print::{print_macros, print_tokens};
 pub use record::{MacroMention, Record};
 
 /// How deep files may include each other.
@@ -87,7 +86,8 @@ pub enum Input<'a> {
 pub struct Preprocessed<'a> {
     /// Empty after an error that ends preprocessing, such as a missing header.
     pub tokens: Vec<Token>,
-    pub library: Box<dyn Library + 'a>,
+    /// Supplies the declarations of the built-in headers.
+    pub library: Box<Preprocessor<'a>>,
     /// The built-in headers that the user's code includes.
     pub built_in_includes: Vec<&'static str>,
     pub diagnostics: Vec<Diagnostic>,
@@ -129,7 +129,7 @@ impl<'a> Frame<'a> {
     }
 }
 
-pub(crate) struct Preprocessor<'a> {
+pub struct Preprocessor<'a> {
     config: Config<'a>,
     files: &'a dyn Files,
     names: &'a Names,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use base::{Diagnostic, Files, Names, Sources, Symbol};
+use base::{Names, Symbol};
 use rustc_hash::FxHashSet;
 
 use super::built_in::UserInclude;
@@ -10,28 +10,47 @@ use super::definition::{Macro, Variadic};
 use super::expand::SPACING;
 use super::macros::{Meaning, is_configuration};
 use super::substitute::quote;
-use super::{Config, Input, Preprocessor};
+use super::{Preprocessed, Preprocessor};
 use crate::lex;
 use crate::token::{Token, TokenFlags, TokenKind};
 
-/// The macros that are defined at the end, sorted by name.
-pub fn print_macros<'a>(
-    inputs: Vec<Input>,
-    config: Config<'a>,
-    files: &'a dyn Files,
-    names: &'a Names,
-    sources: &'a Sources,
-) -> (String, Vec<Diagnostic>) {
-    let index = config.index;
-    let mut preprocessor = Preprocessor::new(config, files, names, sources);
-    let (_, diagnostics) = preprocessor.read_all(inputs);
-    let changed = preprocessor.macros.changes.iter().map(|change| names.text(change.name));
-    let candidates: BTreeSet<&str> = index.macros.iter().map(|row| index.name(row.0)).chain(changed).collect();
-    let lines = candidates.into_iter().filter_map(|name| match preprocessor.meaning(names.intern(name))? {
-        Meaning::Macro(defined) => Some(definition(name, &defined, names) + "\n"),
-        Meaning::Dynamic(_) => None,
-    });
-    (lines.collect(), diagnostics)
+impl Preprocessed<'_> {
+    /// The macros that are defined at the end, sorted by name.
+    pub fn print_macros(&mut self) -> String {
+        let preprocessor = &mut *self.library;
+        let (index, names) = (preprocessor.config.index, preprocessor.names);
+        let changed = preprocessor.macros.changes.iter().map(|change| names.text(change.name));
+        let candidates: BTreeSet<&str> = index.macros.iter().map(|row| index.name(row.0)).chain(changed).collect();
+        let lines = candidates.into_iter().filter_map(|name| match preprocessor.meaning(names.intern(name))? {
+            Meaning::Macro(defined) => Some(definition(name, &defined, names) + "\n"),
+            Meaning::Dynamic(_) => None,
+        });
+        lines.collect()
+    }
+
+    /// The user's tokens as source that compiles to the same program. Built-in headers stay as `#include` lines.
+    pub fn print_tokens(&self, line_markers: bool) -> String {
+        let mut printer = Printer {
+            preprocessor: &self.library,
+            line_markers,
+            text: String::new(),
+            place: None,
+            previous: None,
+            in_pragma: false,
+            changes_printed: 0,
+            undefined: FxHashSet::default(),
+        };
+        let mut includes = self.library.built_in.user_includes.iter().peekable();
+        for (at, &token) in self.tokens.iter().enumerate() {
+            while let Some(include) = includes.next_if(|include| include.tokens_before <= at) {
+                printer.include(include);
+            }
+            printer.token(token);
+        }
+        includes.for_each(|include| printer.include(include));
+        printer.end_line();
+        printer.text
+    }
 }
 
 fn definition(name: &str, defined: &Macro, names: &Names) -> String {
@@ -50,39 +69,6 @@ fn definition(name: &str, defined: &Macro, names: &Names) -> String {
         line += names.text(token.text);
     }
     line
-}
-
-/// The user's tokens as source that compiles to the same program. Built-in headers stay as `#include` lines.
-pub fn print_tokens<'a>(
-    inputs: Vec<Input>,
-    config: Config<'a>,
-    files: &'a dyn Files,
-    names: &'a Names,
-    sources: &'a Sources,
-    line_markers: bool,
-) -> (String, Vec<Diagnostic>) {
-    let mut preprocessor = Preprocessor::new(config, files, names, sources);
-    let (tokens, diagnostics) = preprocessor.read_all(inputs);
-    let mut printer = Printer {
-        preprocessor: &preprocessor,
-        line_markers,
-        text: String::new(),
-        place: None,
-        previous: None,
-        in_pragma: false,
-        changes_printed: 0,
-        undefined: FxHashSet::default(),
-    };
-    let mut includes = preprocessor.built_in.user_includes.iter().peekable();
-    for (at, &token) in tokens.iter().enumerate() {
-        while let Some(include) = includes.next_if(|include| include.tokens_before <= at) {
-            printer.include(include);
-        }
-        printer.token(token);
-    }
-    includes.for_each(|include| printer.include(include));
-    printer.end_line();
-    (printer.text, diagnostics)
 }
 
 struct Printer<'p, 'a> {

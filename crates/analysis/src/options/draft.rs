@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use hir::gpu::{Target, Vendor};
 
 use super::{Action, Dependencies, Expectations, Input, Job, Options};
-use crate::source::Language;
+use crate::source::{Language, SourceOptions};
 
 /// clang's default.
 const DEFAULT_GPU: &str = "gfx906";
@@ -55,9 +55,7 @@ pub struct Draft {
 impl Draft {
     pub fn new() -> Self {
         let options = Options {
-            standard: 17,
-            gnu_mode: true,
-            prelude: true,
+            source: SourceOptions { standard: 17, gnu_mode: true, prelude: true, ..SourceOptions::default() },
             line_markers: true,
             run_passes: true,
             verify: cfg!(debug_assertions),
@@ -131,7 +129,7 @@ impl Draft {
         // As in clang's CUDA, the default reaches into libdevice too.
         options.math.fuse_everywhere |= nvidia.is_some() && !self.contract_given;
         if self.cc1 {
-            (options.prelude, options.device_libraries) = (false, false);
+            (options.source.prelude, options.device_libraries) = (false, false);
             options.math.flush_denormals.get_or_insert(false);
             options.vectorize_loops.get_or_insert(false);
             options.vectorize_slp.get_or_insert(false);
@@ -158,7 +156,7 @@ impl Draft {
 
     fn targets(&self) -> Result<Vec<Target>, String> {
         let is_cuda =
-            self.vendor.map_or(self.options.language == Some(Language::Cuda), |vendor| vendor == Vendor::Nvidia);
+            self.vendor.map_or(self.options.source.language == Some(Language::Cuda), |vendor| vendor == Vendor::Nvidia);
         let default = if is_cuda { DEFAULT_CUDA_GPU } else { DEFAULT_GPU };
         let ids = self.target_ids.iter().map(String::as_str).chain(self.target_ids.is_empty().then_some(default));
         let mut targets = ids.map(|id| self.target(id)).collect::<Result<Vec<_>, _>>()?;

@@ -84,17 +84,17 @@ const GPU: &[Flag] = &[
 const SOURCE: &[Flag] = &[
     flag(&["-x"], Text("LANGUAGE", language), "Read the inputs that follow as hip, cuda or ir; none goes by their names"),
     flag(&["-std"], Text("STANDARD", standard), "c++11 to c++23, or gnu++11 to gnu++23 [default: gnu++17]"),
-    flag(&["-D", "--define-macro"], Word("NAME[=VALUE]", |d, text| d.options.macros.push(MacroFlag::Define(text))), "Define a macro"),
-    flag(&["-U"], Word("NAME", |d, name| d.options.macros.push(MacroFlag::Undefine(name))), "Undefine a macro"),
-    flag(&["-I", "--include-path"], Path("DIR", |d, path| d.options.include_dirs.push(path)), "Search DIR for headers"),
-    flag(&["-iquote"], Path("DIR", |d, path| d.options.quote_dirs.push(path)), "Search DIR first, for \"quoted\" headers"),
-    flag(&["-isystem"], Path("DIR", |d, path| d.options.system_dirs.push(path)), "Search DIR after the -I folders"),
-    flag(&["-include", "--pre-include"], Path("FILE", |d, path| d.options.forced_includes.push(path)), "Include FILE before the input"),
-    flag(&["--host-header"], Word("NAME", |d, name| d.options.host_headers.push(name)),
+    flag(&["-D", "--define-macro"], Word("NAME[=VALUE]", |d, text| d.options.source.macros.push(MacroFlag::Define(text))), "Define a macro"),
+    flag(&["-U"], Word("NAME", |d, name| d.options.source.macros.push(MacroFlag::Undefine(name))), "Undefine a macro"),
+    flag(&["-I", "--include-path"], Path("DIR", |d, path| d.options.source.include_dirs.push(path)), "Search DIR for headers"),
+    flag(&["-iquote"], Path("DIR", |d, path| d.options.source.quote_dirs.push(path)), "Search DIR first, for \"quoted\" headers"),
+    flag(&["-isystem"], Path("DIR", |d, path| d.options.source.system_dirs.push(path)), "Search DIR after the -I folders"),
+    flag(&["-include", "--pre-include"], Path("FILE", |d, path| d.options.source.forced_includes.push(path)), "Include FILE before the input"),
+    flag(&["--host-header"], Word("NAME", |d, name| d.options.source.host_headers.push(name)),
         "Treat the header NAME as empty: only host code needs it"),
-    flag(&["--instantiate"], Word("NAME<ARGS>", |d, name| d.options.instantiations.push(name)),
+    flag(&["--instantiate"], Word("NAME<ARGS>", |d, name| d.options.source.instantiations.push(name)),
         "Compile this instance of a kernel template"),
-    flag(&["-nogpuinc", "--no-offload-inc"], Switch(|d| d.options.prelude = false), "Leave out the built-in prelude"),
+    flag(&["-nogpuinc", "--no-offload-inc"], Switch(|d| d.options.source.prelude = false), "Leave out the built-in prelude"),
     flag(&["-nogpulib", "--no-offloadlib"], Switch(|d| d.options.device_libraries = false),
         "Do not link the math and runtime libraries"),
 ];
@@ -224,7 +224,7 @@ fn resource_usage(draft: &mut Draft, name: &str) -> Result<(), String> {
 fn language(draft: &mut Draft, name: &str) -> Result<(), String> {
     let language = if name == "hip" { Language::Hip } else { Language::Cuda };
     draft.inputs_are_ir = match name {
-        "hip" | "cuda" | "cu" if *draft.options.language.get_or_insert(language) == language => Some(false),
+        "hip" | "cuda" | "cu" if *draft.options.source.language.get_or_insert(language) == language => Some(false),
         "hip" | "cuda" | "cu" => return Err("one command cannot have both -x hip and -x cuda".to_owned()),
         "ir" => Some(true),
         "none" => None,
@@ -234,8 +234,8 @@ fn language(draft: &mut Draft, name: &str) -> Result<(), String> {
 }
 
 fn standard(draft: &mut Draft, name: &str) -> Result<(), String> {
-    draft.options.gnu_mode = name.starts_with("gnu");
-    draft.options.standard = match name.strip_prefix("c++").or(name.strip_prefix("gnu++")) {
+    draft.options.source.gnu_mode = name.starts_with("gnu");
+    draft.options.source.standard = match name.strip_prefix("c++").or(name.strip_prefix("gnu++")) {
         Some("11" | "0x") => 11,
         Some("14" | "1y") => 14,
         Some("17" | "1z") => 17,

@@ -7,6 +7,7 @@ use proptest::test_runner::RngSeed;
 
 use super::flags::GROUPS;
 use super::*;
+use crate::source::MacroFlag;
 
 struct ResponseFiles;
 
@@ -40,17 +41,17 @@ fn error(flags: &str) -> String {
 fn macros_keep_their_order() {
     let (define, undefine) =
         (|text: &str| MacroFlag::Define(text.into()), |name: &str| MacroFlag::Undefine(name.into()));
-    let macros = options("-DA=1 -U A -D B=-x=2 -UB -Dinclude").macros;
+    let macros = options("-DA=1 -U A -D B=-x=2 -UB -Dinclude").source.macros;
     assert_eq!(macros, [define("A=1"), undefine("A"), define("B=-x=2"), undefine("B"), define("include")]);
 }
 
 #[test]
 fn values_may_be_joined_or_separate() {
     let options = options("-Ia -I b -isystemc -isystem d -include e -std=c++20 -target-cpu gfx90a -ofoo");
-    assert_eq!(options.include_dirs, [Path::new("a"), Path::new("b")]);
-    assert_eq!(options.system_dirs, [Path::new("c"), Path::new("d")]);
-    assert_eq!(options.forced_includes, [Path::new("e")]);
-    assert_eq!((options.standard, options.gnu_mode, options.targets[0].gpu.name), (20, false, "gfx90a"));
+    assert_eq!(options.source.include_dirs, [Path::new("a"), Path::new("b")]);
+    assert_eq!(options.source.system_dirs, [Path::new("c"), Path::new("d")]);
+    assert_eq!(options.source.forced_includes, [Path::new("e")]);
+    assert_eq!((options.source.standard, options.source.gnu_mode, options.targets[0].gpu.name), (20, false, "gfx90a"));
     assert_eq!(options.jobs[0].output.as_deref(), Some(Path::new("foo")));
 }
 
@@ -96,8 +97,8 @@ fn flags_choose_the_output() {
 #[test]
 fn cc1_has_its_own_defaults() {
     let (driver, cc1) = (options(""), options("-cc1 -target-cpu gfx942 -target-feature -xnack"));
-    assert_eq!((driver.opt_level, driver.prelude, driver.device_libraries), (3, true, true));
-    assert_eq!((cc1.opt_level, cc1.prelude, cc1.device_libraries), (0, false, false));
+    assert_eq!((driver.opt_level, driver.source.prelude, driver.device_libraries), (3, true, true));
+    assert_eq!((cc1.opt_level, cc1.source.prelude, cc1.device_libraries), (0, false, false));
     assert_eq!(cc1.targets[0].id(), "gfx942:xnack-");
 }
 
@@ -137,7 +138,7 @@ fn refusals_name_the_cause() {
 #[test]
 fn response_files_are_split_as_a_shell_would() {
     let options = options("@flags");
-    assert_eq!((&options.include_dirs[..], options.opt_level), (&["my headers".into()][..], 1));
+    assert_eq!((&options.source.include_dirs[..], options.opt_level), (&["my headers".into()][..], 1));
 }
 
 #[test]

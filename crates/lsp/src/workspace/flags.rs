@@ -175,14 +175,14 @@ fn interpret(words: &[String], main: &Path, folder: &Path, default_gpu: &str, di
     }
     let options = parse(&kept, main, disk).or_else(|| parse(&[DEFAULT_GPU.to_owned()], Path::new("main.hip"), disk));
     let mut options = options.expect("the compiler accepts a file with no flags");
-    let paths = [&mut options.quote_dirs, &mut options.include_dirs, &mut options.system_dirs];
+    let paths = [&mut options.source.quote_dirs, &mut options.source.include_dirs, &mut options.source.system_dirs];
     paths.into_iter().flatten().for_each(|path| *path = folder.join(&*path));
-    for path in options.forced_includes.iter_mut().filter(|path| folder.join(path).is_file()) {
+    for path in options.source.forced_includes.iter_mut().filter(|path| folder.join(path).is_file()) {
         *path = folder.join(&*path);
     }
     // Whatever comes to include it will have included the runtime's header first.
     if is_header(main) && main.extension().is_none_or(|extension| extension != "cuh") && default_gpu == DEFAULT_GPU {
-        options.forced_includes.push("hip/hip_runtime.h".into());
+        options.source.forced_includes.push("hip/hip_runtime.h".into());
     }
     options.targets.truncate(1);
     Options { action: Action::CodeObject, bundle: false, dependencies: None, llvm_options: Vec::new(), ..options }

@@ -2,10 +2,10 @@ use std::path::Path;
 
 use base::{Names, Sources};
 
-use super::super::{Config, preprocess, print_macros, print_tokens};
+use super::super::{Config, preprocess};
 use super::{Memory, clean, main_file, run_with, spell};
 use crate::library::{self, Index};
-use crate::token::LibraryChunk;
+use crate::token::{Library, LibraryChunk};
 
 fn index(headers: &[(&str, &str)]) -> Result<Index, String> {
     let headers = headers.iter().map(|&(name, text)| (name.to_owned(), text.to_owned())).collect();
@@ -124,10 +124,11 @@ fn a_header_that_breaks_the_rules_is_refused() {
 fn printed_text_keeps_built_in_includes() {
     let (header, names, sources) = ("#define M(a, ...) -a\n", Names::default(), Sources::default());
     let text = "#define HIP_X 1\n#include <a.h>\n-M(1)\n  #pragma unroll HIP_X\n\nx M";
-    let (printed, _) = print_tokens(main_file(text), config(header), &Memory(&[]), &names, &sources, false);
+    let printed = preprocess(main_file(text), config(header), &Memory(&[]), &names, &sources).print_tokens(false);
     assert_eq!(printed, "#define HIP_X 1\n#include <a.h>\n- -1\n#pragma unroll 1\nx\n#undef M\nM\n");
-    let (printed, _) = print_tokens(main_file("\na\n\n  b"), config(header), &Memory(&[]), &names, &sources, true);
+    let printed =
+        preprocess(main_file("\na\n\n  b"), config(header), &Memory(&[]), &names, &sources).print_tokens(true);
     assert_eq!(printed, "# 2 \"src/main.hip\"\na\n\n  b\n");
-    let (printed, _) = print_macros(main_file(text), config(header), &Memory(&[]), &names, &sources);
+    let printed = preprocess(main_file(text), config(header), &Memory(&[]), &names, &sources).print_macros();
     assert_eq!(printed, "#define HIP_X 1\n#define M(a,...) -a\n");
 }

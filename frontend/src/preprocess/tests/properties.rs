@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use super::super::{Config, print_tokens};
+use super::super::{Config, preprocess};
 use super::{Memory, main_file, run};
 
 const DEFINITIONS: &str = "#define id(x) x\n#define cat(a, b) a ## b\n#define q(...) #__VA_ARGS__\n#define none\n\
@@ -44,7 +44,7 @@ proptest! {
     #[test]
     fn printed_text_reads_back_as_the_same_tokens(text in text(PIECES.to_vec()), line_markers: bool) {
         let (text, names, sources) = (format!("{DEFINITIONS}{text}"), Names::default(), Sources::default());
-        let (printed, _) = print_tokens(main_file(&text), Config::default(), &Memory(&[]), &names, &sources, line_markers);
+        let printed = preprocess(main_file(&text), Config::default(), &Memory(&[]), &names, &sources).print_tokens(line_markers);
         prop_assert_eq!(run(printed).tokens, run(text).tokens);
     }
 
