@@ -44,6 +44,10 @@ fn compiler(arguments: Vec<OsString>) -> Status {
         Ok(Request::Print(text)) => finish(disk::write(None, text.as_bytes())),
         Ok(Request::Licenses) => finish(disk::write(None, licenses().as_bytes())),
         Ok(Request::Compile(options)) if !driver::configure_llvm(&options) => Status::BadUsage,
+        Ok(Request::Build(_)) => {
+            log("rhipcc: error: whole programs are not supported; pass -fcuda-is-device\n");
+            Status::BadUsage
+        }
         Ok(Request::Compile(options)) => {
             let statuses =
                 options.jobs.iter().map(|job| compile(&options, job).unwrap_or_else(|error| finish(Err(error))));

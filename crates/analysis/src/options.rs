@@ -4,7 +4,9 @@ mod command;
 mod draft;
 mod flags;
 mod inert;
+mod native;
 mod nvcc;
+mod program;
 #[cfg(test)]
 mod tests;
 mod warnings;
@@ -12,16 +14,21 @@ mod warnings;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use base::Files;
+use base::{Files, PrefixMap};
 use hir::Contract;
 use hir::gpu::{Target, Vendor};
 
 use crate::source::SourceOptions;
+pub use command::spellings;
+pub use program::{Argument, Goal, Program, Source, Tools};
 pub use warnings::Warnings;
 
 /// What a command line asks for.
 pub enum Request {
+    /// Device code alone.
     Compile(Box<Options>),
+    /// Host code too.
+    Build(Box<Program>),
     /// The compiler's part of the answer to `--help`.
     Help(String),
     /// The answer to `--version`.
@@ -101,6 +108,8 @@ pub struct Options {
     pub hidden_visibility: bool,
     pub relocatable: bool,
     pub line_tables: bool,
+    /// Renames files in the line tables.
+    pub debug_prefixes: PrefixMap,
     pub strict_aliasing: bool,
     pub wrapping_overflow: bool,
     pub max_threads_per_block: u32,
@@ -156,6 +165,10 @@ pub struct Dependencies {
     pub targets: Vec<String>,
     /// Add an empty rule for each header, so that deleting one does not break the build.
     pub phony_headers: bool,
+    /// List the headers that the host's compiler finds in the system's folders too.
+    pub system_headers: bool,
+    /// Write the rule in place of the output.
+    pub alone: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -208,6 +221,13 @@ impl Math {
 
     pub fn flushes_denormals(&self, target: &Target) -> bool {
         self.flush_denormals.unwrap_or(!target.gpu.fast_fma)
+    }
+}
+
+impl Dependencies {
+    /// Escapes a file's name for `make`.
+    pub fn quote(name: &str) -> String {
+        name.replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$")
     }
 }
 

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::mem;
 use std::path::{Path, PathBuf};
 
-use base::Files;
+use base::{Files, PrefixMap};
 use frontend::library::Index;
 use frontend::preprocess::{Config, Input, Record};
 use hir::builtin::Builtin;
@@ -51,6 +51,8 @@ pub struct SourceOptions {
     pub host_headers: Vec<String>,
     /// Instances of templates to compile, as they are written in source.
     pub instantiations: Vec<String>,
+    /// Renames files in `__FILE__`.
+    pub macro_prefixes: PrefixMap,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -107,6 +109,7 @@ fn config<'a>(source: &'a SourceOptions, target: &'a Target, record: Option<&'a 
         quote_dirs: &source.quote_dirs,
         include_dirs: source.include_dirs.iter().chain(&source.system_dirs).map(PathBuf::as_path).collect(),
         host_headers: &source.host_headers,
+        file_prefixes: source.macro_prefixes.clone(),
         record,
         has_builtin: Box::new(|name| {
             sema::has_builtin(name) || Builtin::named(name).is_some_and(|builtin| builtin.is_available(target))

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::ptr;
 use std::sync::Once;
+use std::sync::atomic::{AtomicI32, Ordering};
 
 use inkwell::llvm_sys::error_handling::LLVMInstallFatalErrorHandler;
 
@@ -50,6 +51,29 @@ pub fn report_crashes<const STATUS: u8>() {
         // SAFETY: the handler only writes and exits.
         unsafe { libc::signal(signal, report::<STATUS> as extern "C" fn(c_int) as libc::sighandler_t) };
     }
+}
+
+/// Runs `work`, and only then lets an interrupt end the process, so that scratch files are removed first. The programs
+/// that `work` starts are interrupted as usual. One thread at a time may call this.
+pub fn defer_interrupts<T>(work: impl FnOnce() -> T) -> T {
+    static PENDING: AtomicI32 = AtomicI32::new(0);
+    extern "C" fn note(signal: c_int) {
+        PENDING.store(signal, Ordering::Relaxed);
+    }
+    // SAFETY: each handler is `note`, which only stores to an atomic, or one that was installed before.
+    let install = |signal, handler| unsafe { libc::signal(signal, handler) };
+    let saved = [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGXFSZ]
+        .map(|signal| (signal, install(signal, note as extern "C" fn(c_int) as libc::sighandler_t)));
+    let result = work();
+    for (signal, handler) in saved {
+        install(signal, handler);
+    }
+    // A file over the size limit has failed to be written, which is reported as that.
+    if let signal @ (libc::SIGINT | libc::SIGTERM | libc::SIGHUP) = PENDING.swap(0, Ordering::Relaxed) {
+        // SAFETY: this only does what the signal would have done on arrival.
+        unsafe { libc::raise(signal) };
+    }
+    result
 }
 
 /// Sets `-mllvm` options for the rest of the process; call it before compiling anything. If one is wrong, LLVM says

@@ -78,7 +78,9 @@ impl Preprocessor<'_> {
                 let path = self.quoted_file_name();
                 (TokenKind::String, path.rsplit_once('/').map_or(path.clone(), |(_, name)| format!("\"{name}")))
             }
-            Dynamic::BaseFile => string(self.frames.first().map_or("", |frame| &frame.source.name)),
+            Dynamic::BaseFile => {
+                string(&self.config.file_prefixes.apply(self.frames.first().map_or("", |frame| &frame.source.name)))
+            }
             Dynamic::IncludeLevel => number(self.frames.len() as i64 - 1),
             Dynamic::Counter => {
                 self.counter += 1;
@@ -101,7 +103,9 @@ impl Preprocessor<'_> {
             && included.iter().all(|frame| frame.file.is_some_and(|found| found.is_beside_includer())));
         let frame = self.frame();
         let path = [if has_dot { "./" } else { "" }, &frame.source.name].concat();
-        frame.presumed_name.map_or_else(|| quote(&path), |name| names.text(name).to_owned())
+        frame
+            .presumed_name
+            .map_or_else(|| quote(&self.config.file_prefixes.apply(&path)), |name| names.text(name).to_owned())
     }
 
     /// The tokens between the parentheses that come next.

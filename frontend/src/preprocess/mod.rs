@@ -27,7 +27,7 @@ mod tests;
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
-use base::{Diagnostic, Files, Names, SourceFile, Sources, Span, Symbol};
+use base::{Diagnostic, Files, Names, PrefixMap, SourceFile, Sources, Span, Symbol};
 
 use crate::lex::{Lexer, Spellings};
 use crate::library::Index;
@@ -51,6 +51,8 @@ pub struct Config<'a> {
     pub include_dirs: Vec<&'a Path>,
     /// More headers that count as empty. A name that ends in `/` covers a folder.
     pub host_headers: &'a [String],
+    /// Renames files in `__FILE__`.
+    pub file_prefixes: PrefixMap,
     pub has_builtin: Box<dyn Fn(&str) -> bool + 'a>,
     /// Set by an editor, for which a missing header does not end the work.
     pub record: Option<&'a RefCell<Record>>,
@@ -64,6 +66,7 @@ impl Default for Config<'_> {
             quote_dirs: &[],
             include_dirs: Vec::new(),
             host_headers: &[],
+            file_prefixes: PrefixMap::default(),
             has_builtin,
             record: None,
         }

@@ -35,6 +35,7 @@ impl Preprocessed<'_> {
             line_markers,
             text: String::new(),
             place: None,
+            marked: FxHashSet::default(),
             previous: None,
             in_pragma: false,
             changes_printed: 0,
@@ -49,6 +50,12 @@ impl Preprocessed<'_> {
         }
         includes.for_each(|include| printer.include(include));
         printer.end_line();
+        if line_markers {
+            // Compiler caches learn from the markers which files were read, so those without tokens get one too.
+            let files = self.library.sources.files().filter(|file| !file.built_in && !file.name.starts_with('<'));
+            let unmarked = files.filter(|file| !printer.marked.contains(&file.start));
+            printer.text.extend(unmarked.map(|file| format!("# 1 {}\n", quote(&file.name))));
+        }
         printer.text
     }
 }
@@ -77,6 +84,8 @@ struct Printer<'p, 'a> {
     text: String,
     /// The file, by its offset, and the line that a reader of the text so far is in.
     place: Option<(u32, u32)>,
+    /// The files, by their offsets, that a marker has named.
+    marked: FxHashSet<u32>,
     /// The last token, if it is on this line.
     previous: Option<Token>,
     in_pragma: bool,
@@ -180,6 +189,7 @@ impl Printer<'_, '_> {
                 }
                 _ => self.text += &format!("# {} {}\n", location.line, quote(&location.file.name)),
             }
+            self.marked.insert(location.file.start);
             self.place = Some((location.file.start, location.line));
         }
         if token.flags.contains(TokenFlags::LINE_START) {

@@ -4,7 +4,9 @@
 //! in help and errors.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::iter;
+use std::os::unix::ffi::OsStringExt;
+use std::path::PathBuf;
 
 use base::Files;
 use clap::error::{ContextKind, ErrorKind};
@@ -12,16 +14,17 @@ use clap::{Arg, ArgAction, ArgMatches, Command};
 
 use super::draft::Draft;
 use super::flags::{Effect, Flag, GROUPS};
-use super::{Request, inert};
+use super::{Request, inert, program};
 use crate::checks;
 
 const INPUT: &str = "INPUT";
 
 /// Flags whose value may follow with nothing between, besides those of one letter.
-const JOINED: [&str; 4] = ["-isystem", "-iquote", "-MF", "-MT"];
+const JOINED: [&str; 5] = ["-isystem", "-iquote", "-MF", "-MT", "-MQ"];
 
 /// Flags whose value may be left out, and what they then mean.
-const SHORTHANDS: [(&str, &str); 4] = [
+const SHORTHANDS: [(&str, &str); 5] = [
+    ("-W", "-Wextra"),
     ("--resource-usage", "--resource-usage=text"),
     ("-O", "-O1"),
     ("-verify", "--verify=expected"),
@@ -34,6 +37,7 @@ const EXAMPLES: &str = "\
 Every -fNAME or -mNAME switch has a negative, -fno-NAME or -mno-NAME. @FILE reads arguments from FILE.
 
 Examples:
+  rhipcc --offload-arch=gfx90a,gfx942 app.hip -o app
   rhipcc -fcuda-is-device --offload-arch=gfx942 main.hip -o main.hsaco
   rhipcc -fcuda-is-device --offload-arch=gfx1100 -S main.hip -o -
   rhipcc --genco --offload-arch=gfx90a,gfx942 -fgpu-rdc a.hip b.hip -o both.hipfb
@@ -65,7 +69,7 @@ pub fn read(arguments: Vec<OsString>, files: &dyn Files) -> Result<Request, Stri
     {
         return explain(rest).map(Request::Print);
     }
-    let arguments = respell(expand_response_files(arguments, files)?);
+    let (arguments, for_host) = respell(expand_response_files(arguments, files)?);
     let matches = match command().try_get_matches_from(arguments) {
         Ok(matches) => matches,
         Err(error) if error.use_stderr() => return Err(describe(&error)),
@@ -73,6 +77,7 @@ pub fn read(arguments: Vec<OsString>, files: &dyn Files) -> Result<Request, Stri
         Err(text) => return Ok(Request::Help(restore_dashes(&text.to_string(), " -"))),
     };
     let mut draft = Draft::new();
+    draft.host.words = for_host;
     for (_, flag, on, value) in occurrences(&matches) {
         let Some(flag) = flag else {
             draft.add_input(value.into());
@@ -88,7 +93,7 @@ pub fn read(arguments: Vec<OsString>, files: &dyn Files) -> Result<Request, Stri
             Effect::Path(_, apply) => apply(&mut draft, PathBuf::from(value)),
         }
     }
-    Ok(if draft.licenses { Request::Licenses } else { Request::Compile(Box::new(draft.finish()?)) })
+    if draft.licenses { Ok(Request::Licenses) } else { draft.finish(files) }
 }
 
 fn explain(arguments: &[OsString]) -> Result<String, String> {
@@ -102,11 +107,9 @@ fn explain(arguments: &[OsString]) -> Result<String, String> {
 
 fn command() -> Command {
     let mut command = Command::new("rhipcc")
-        .about(
-            "Compiles HIP and CUDA device code to AMDGPU code objects or PTX. Takes clang's, hipcc's and nvcc's flags.",
-        )
+        .about("Compiles HIP programs, or HIP and CUDA device code alone. Takes clang's, hipcc's and nvcc's flags.")
         .version(concat!(env!("CARGO_PKG_VERSION"), " (LLVM 22)"))
-        .override_usage("rhipcc -fcuda-is-device --offload-arch=GPU [OPTIONS] INPUT...")
+        .override_usage("rhipcc [-fcuda-is-device] --offload-arch=GPU [OPTIONS] INPUT...")
         .after_help(EXAMPLES)
         .no_binary_name(true)
         .arg(
@@ -165,15 +168,17 @@ fn expand_response_files(mut pending: Vec<OsString>, files: &dyn Files) -> Resul
     pending.reverse();
     let (mut arguments, mut expanded) = (Vec::new(), 0);
     while let Some(argument) = pending.pop() {
-        let Some(path) = argument.to_str().and_then(|text| text.strip_prefix('@')) else {
+        let Some(name) = argument.as_encoded_bytes().strip_prefix(b"@") else {
             arguments.push(argument);
             continue;
         };
+        let file = PathBuf::from(OsString::from_vec(name.to_vec()));
+        let path = file.display();
         expanded += 1;
         if expanded > RESPONSE_FILE_LIMIT {
             return Err(format!("more than {RESPONSE_FILE_LIMIT} @FILE arguments; does '{path}' include itself?"));
         }
-        let bytes = files.read(Path::new(path)).map_err(|error| format!("cannot read '{path}': {error}"))?;
+        let bytes = files.read(&file).map_err(|error| format!("cannot read '{path}': {error}"))?;
         let text = String::from_utf8(bytes).map_err(|_| format!("'{path}' is not UTF-8"))?.replace("\r\n", "\n");
         let words = shlex::split(text.trim_start_matches('\u{feff}'));
         pending
@@ -182,38 +187,76 @@ fn expand_response_files(mut pending: Vec<OsString>, files: &dyn Files) -> Resul
     Ok(arguments)
 }
 
-/// Drops the inert flags, and spells the others as clap expects.
-fn respell(arguments: Vec<OsString>) -> Vec<OsString> {
+/// Spells the arguments as clap expects, without the inert ones. Also gives the host's share of them, as written.
+fn respell(arguments: Vec<OsString>) -> (Vec<OsString>, Vec<Option<OsString>>) {
+    let (mut arguments, mut respelled, mut for_host) = (arguments.into_iter(), Vec::new(), Vec::new());
     // What these pass along is for us anyway.
-    let mut arguments = arguments.into_iter().filter(|argument| argument != "-Xclang" && argument != "-Xarch_device");
-    let mut respelled = Vec::new();
+    let is_wrapper = |argument: &OsString| argument == "-Xclang" || argument == "-Xarch_device";
+    let mut last_wrapper = None;
     while let Some(argument) = arguments.next() {
-        let Some(text) = argument.to_str().filter(|text| text.starts_with('-') && text.len() > 1) else {
+        if is_wrapper(&argument) {
+            last_wrapper = Some(argument);
+            continue;
+        }
+        let wrapper = last_wrapper.take();
+        let reaches_host = wrapper.as_ref().is_none_or(|wrapper| wrapper == "-Xclang");
+        let text = argument.to_string_lossy();
+        if !text.starts_with('-') || text.len() == 1 {
+            for_host.push(None);
             respelled.push(argument);
             continue;
-        };
-        let find = |name: &str| flags().find(|flag| flag.names.iter().any(|known| bare(known) == bare(name)));
-        let name = text.split('=').next().unwrap_or(text);
-        let flag = find(name);
-        let begins_with_valued_letter = text.get(..2).and_then(find).is_some_and(takes_value);
+        }
         if text == "--" {
-            respelled.push(argument);
-            respelled.extend(&mut arguments);
-        } else if let Some((_, meaning)) = SHORTHANDS.iter().find(|&&(short, _)| short == text) {
+            for_host.extend(iter::repeat_n(None, arguments.len()));
+            respelled.extend(iter::once(argument).chain(arguments));
+            break;
+        }
+        let name = text.split('=').next().unwrap_or(&text);
+        let exact = find(name);
+        let letter = text.get(..2).and_then(find).filter(|&flag| takes_value(flag));
+        // The text after `length` bytes, which need not be UTF-8, follows `start`.
+        let respelt = |start: &str, length| {
+            OsString::from_vec([start.as_bytes(), &argument.as_encoded_bytes()[length..]].concat())
+        };
+        let mut value = || arguments.find(|argument| !is_wrapper(argument));
+        let (flag, follower) = if let Some((_, meaning)) = SHORTHANDS.iter().find(|&&(short, _)| short == text) {
             respelled.push(meaning.into());
-        } else if let Some(followers) = inert::followers(text).filter(|_| flag.is_none()) {
-            arguments.by_ref().take(followers).for_each(drop);
-        } else if let Some(joined) = JOINED.iter().find(|&&joined| flag.is_none() && text.starts_with(joined)) {
-            respelled.push(format!("-{joined}={}", &text[joined.len()..]).into());
+            (exact, None)
+        } else if let Some(followers) = inert::followers(&text).filter(|_| exact.is_none()) {
+            let words = iter::once(argument.clone()).chain(iter::from_fn(value).take(followers));
+            let words = words.filter(|word| reaches_host && word != "-Xarch_host");
+            for_host.extend(words.flat_map(|word| wrapper.clone().into_iter().chain([word])).map(Some));
+            continue;
+        } else if let Some(joined) = JOINED.iter().find(|&&joined| exact.is_none() && text.starts_with(joined)) {
+            respelled.push(respelt(&format!("-{joined}="), joined.len()));
+            (find(joined), None)
         } else {
-            let is_letter = if flag.is_some() { name.len() == 2 } else { begins_with_valued_letter || text.len() == 2 };
-            respelled.push(if is_letter { text.into() } else { format!("--{}", bare(text)).into() });
-            if flag.is_some_and(takes_value) && name == text {
-                respelled.extend(arguments.next());
-            }
+            let is_letter = if exact.is_some() { name.len() == 2 } else { letter.is_some() || text.len() == 2 };
+            respelled.push(if is_letter { argument.clone() } else { respelt("--", text.len() - bare(&text).len()) });
+            let follower = (exact.is_some_and(takes_value) && name == text).then(&mut value).flatten();
+            respelled.extend(follower.clone());
+            (exact.or(letter).or_else(|| find(&name.replacen("no-", "", 1))), follower)
+        };
+        if reaches_host && flag.is_some_and(program::is_shared) {
+            for_host.extend(iter::once(argument).chain(follower).map(Some));
         }
     }
-    respelled
+    (respelled, for_host)
+}
+
+fn find(name: &str) -> Option<&'static Flag> {
+    flags().find(|flag| flag.names.iter().any(|known| bare(known) == bare(name)))
+}
+
+/// Every flag as it is typed, with its help, for a shell to complete. One for each GPU follows `--offload-arch=`.
+pub fn spellings() -> Vec<(String, &'static str)> {
+    let mut spellings = Vec::new();
+    for flag in flags() {
+        spellings.extend(flag.names.iter().map(|&name| (name.to_owned(), flag.help)));
+        spellings.extend(matches!(flag.effect, Effect::Toggle(_)).then(|| (negative(flag.names[0]), "")));
+    }
+    spellings.extend(hir::gpu::GPUS.iter().map(|gpu| (format!("--offload-arch={}", gpu.name), "")));
+    spellings
 }
 
 /// Respells every `--name` in `text` that clang spells with one dash, with `dash` for its two.

@@ -1,10 +1,13 @@
 //! Options while flags are still arriving, and the defaults that depend on all of them.
 
+use std::mem;
 use std::path::{Path, PathBuf};
 
+use base::Files;
 use hir::gpu::{Target, Vendor};
 
-use super::{Action, Dependencies, Expectations, Input, Job, Options};
+use super::program::{self, HostDraft};
+use super::{Action, Dependencies, Expectations, Input, Job, Options, Request, native};
 use crate::source::{Language, SourceOptions};
 
 /// clang's default.
@@ -25,6 +28,7 @@ pub enum Stage {
 #[derive(Default)]
 pub struct Draft {
     pub options: Options,
+    pub host: HostDraft,
     pub licenses: bool,
     pub cc1: bool,
     pub device_only: bool,
@@ -36,7 +40,7 @@ pub struct Draft {
     inputs: Vec<Input>,
     /// From `-x`.
     pub inputs_are_ir: Option<bool>,
-    pub writes_dependencies: bool,
+    writes_dependencies: bool,
     pub dependencies: Dependencies,
     pub expectations: Expectations,
     pub target_ids: Vec<String>,
@@ -72,6 +76,16 @@ impl Draft {
         self.stage = self.stage.min(stage);
     }
 
+    pub fn list_dependencies(&mut self, system_headers: bool) {
+        (self.writes_dependencies, self.dependencies.system_headers) = (true, system_headers);
+    }
+
+    pub fn only_list_dependencies(&mut self, system_headers: bool) {
+        self.list_dependencies(system_headers);
+        self.dependencies.alone = true;
+        self.stop_at(Stage::Preprocess);
+    }
+
     pub fn remark(&mut self, kind: &str, passes: &str) {
         self.remarks = true;
         self.options.llvm_options.push(format!("-pass-remarks{kind}={passes}"));
@@ -80,23 +94,68 @@ impl Draft {
     pub fn add_input(&mut self, path: PathBuf) {
         let is_ir = self.inputs_are_ir.unwrap_or_else(|| has_extension(&path, &["ll"]));
         self.inputs.push(Input { path, is_ir });
+        self.host.languages.push(self.host.language);
     }
 
-    pub fn finish(self) -> Result<Options, String> {
-        if self.inputs.is_empty() {
+    pub fn finish(mut self, files: &dyn Files) -> Result<Request, String> {
+        if self.inputs.is_empty() && (self.device_only || !self.host.is_question()) {
             return Err("no input files; `rhipcc --help` lists the options".to_owned());
         }
+        if let Some(at) = self.target_ids.iter().position(|id| id == "native") {
+            let gpus = native::gpus(files);
+            if gpus.is_empty() {
+                return Err("--offload-arch=native found no AMD GPU; name one, such as gfx942".to_owned());
+            }
+            self.target_ids.splice(at..=at, gpus);
+        }
         let targets = self.targets()?;
+        let is_device_code = |input: &Input| is_compiled(input) && !program::is_host_object(&input.path, files);
+        let has_host_code = !(self.device_only || self.cc1 || self.stage == Stage::Check)
+            && targets.iter().all(|target| target.gpu.vendor == Vendor::Amd)
+            && (self.inputs.is_empty() || !self.inputs.iter().all(is_device_code));
+        if has_host_code {
+            return self.whole_program(files);
+        }
+        if let Some(name) = self.host.languages.iter().flatten().find(|&&name| name != "hip") {
+            return Err(format!("'{name}' for -x has no device code; expected hip or cuda"));
+        }
+        let nvidia = targets.iter().any(|target| target.gpu.vendor == Vendor::Nvidia);
+        if self.cc1 && !self.device_only && !nvidia && !self.inputs.iter().all(is_compiled) && self.stage > Stage::Check
+        {
+            return Err("-cc1 does not compile host code; pass -fcuda-is-device".to_owned());
+        }
+        self.device_code(targets).map(|options| Request::Compile(Box::new(options)))
+    }
+
+    fn whole_program(mut self, files: &dyn Files) -> Result<Request, String> {
+        let refused = [
+            (self.stage == Stage::Assembly, "-S"),
+            (self.emit_llvm, "-emit-llvm"),
+            (self.options.relocatable, "-fgpu-rdc"),
+            (self.options.source.language == Some(Language::Cuda), "-x cuda"),
+            (!self.expectations.prefixes.is_empty(), "-verify"),
+            (self.vendor.is_some(), "a GPU's triple"),
+        ];
+        if let Some((_, flag)) = refused.iter().find(|(given, _)| *given) {
+            return Err(format!(
+                "{flag} is not supported for a whole program; pass -fcuda-is-device to compile its device code alone"
+            ));
+        }
+        if self.target_ids.is_empty() {
+            self.target_ids = native::gpus(files);
+        }
+        let (host, inputs, output) = (mem::take(&mut self.host), mem::take(&mut self.inputs), self.output.take());
+        (self.bundle, self.options.source.language) = (Some(true), Some(Language::Hip));
+        let (stage, targets) = (self.stage, self.targets()?);
+        Ok(Request::Build(Box::new(host.finish(inputs, stage, output, self.device_code(targets)?)?)))
+    }
+
+    fn device_code(self, targets: Vec<Target>) -> Result<Options, String> {
         let nvidia = targets.iter().find(|target| target.gpu.vendor == Vendor::Nvidia).map(|target| target.gpu.name);
         if let Some(gpu) =
             nvidia.filter(|_| (targets.len() > 1 || self.bundle == Some(true)) && self.stage != Stage::Check)
         {
             return Err(format!("code for {gpu} cannot be bundled; compile for one GPU at a time"));
-        }
-        if !self.device_only && nvidia.is_none() && !self.inputs.iter().all(is_compiled) && self.stage > Stage::Check {
-            return Err("compiling a whole program, host code included, is not supported; \
-                pass -fcuda-is-device to compile its device code alone"
-                .to_owned());
         }
         let action = self.action(nvidia.is_some());
         if targets.len() > 1 && self.bundle == Some(false) && action != Action::SyntaxOnly {
@@ -203,7 +262,7 @@ impl Draft {
             Action::CodeObject if self.inputs.iter().all(|input| has_extension(&input.path, &["o"])) => true,
             _ => self.options.relocatable && (self.output.is_some() || action == Action::CodeObject),
         };
-        let groups: Vec<_> = self.inputs.chunks(if links { self.inputs.len() } else { 1 }).collect();
+        let groups: Vec<_> = self.inputs.chunks(if links { self.inputs.len().max(1) } else { 1 }).collect();
         if groups.len() > 1 && self.output.is_some() && action != Action::SyntaxOnly {
             return Err("-o names one output, but each input makes its own; pass -fgpu-rdc to link them".to_owned());
         }
@@ -211,11 +270,7 @@ impl Draft {
             .iter()
             .map(|inputs| Job { inputs: inputs.to_vec(), output: self.output(action, nvidia, &inputs[0].path) });
         let jobs: Vec<_> = jobs.collect();
-        let mut outputs = std::collections::HashSet::new();
-        match jobs.iter().filter_map(|job| job.output.as_ref()).find(|&output| !outputs.insert(output)) {
-            Some(output) => Err(format!("two inputs would both be compiled to '{}'", output.display())),
-            None => Ok(jobs),
-        }
+        check_outputs(&jobs).map(|()| jobs)
     }
 
     fn output(&self, action: Action, nvidia: bool, input: &Path) -> Option<PathBuf> {
@@ -234,11 +289,19 @@ impl Draft {
     }
 }
 
+pub fn check_outputs<'a>(jobs: impl IntoIterator<Item = &'a Job>) -> Result<(), String> {
+    let mut outputs = std::collections::HashSet::new();
+    match jobs.into_iter().filter_map(|job| job.output.as_ref()).find(|&output| !outputs.insert(output)) {
+        Some(output) => Err(format!("two inputs would both be compiled to '{}'", output.display())),
+        None => Ok(()),
+    }
+}
+
 /// Such an input has no host code.
 fn is_compiled(input: &Input) -> bool {
     input.is_ir || has_extension(&input.path, &["bc", "o"])
 }
 
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|&extension| found == extension))
 }

@@ -6,7 +6,7 @@ use hir::Contract;
 use hir::gpu::Vendor;
 
 use super::draft::{Draft, Stage};
-use super::{DiagnosticFormat, UsageFormat, nvcc};
+use super::{Dependencies, DiagnosticFormat, UsageFormat, nvcc, program};
 use crate::source::{Language, MacroFlag};
 
 pub struct Flag {
@@ -37,6 +37,7 @@ pub const GROUPS: &[(&str, &[Flag])] = &[
     ("Output", OUTPUT),
     ("GPU", GPU),
     ("Source", SOURCE),
+    ("Whole programs", program::FLAGS),
     ("Code", CODE),
     ("Floating point", FLOATING_POINT),
     ("NVIDIA GPUs, and nvcc's spellings", nvcc::FLAGS),
@@ -52,7 +53,7 @@ const OUTPUT: &[Flag] = &[
         "Compile device code alone, to an offload bundle"),
     flag(&["--gpu-bundle-output"], Toggle(|d, on| d.bundle = Some(on)), "Wrap the output in an offload bundle"),
     flag(&["-o", "--output-file"], Path("FILE", |d, path| d.output = Some(path)), "Write to FILE; - is standard output"),
-    flag(&["-c"], Switch(|d| d.stop_at(Stage::Object)), "Write a code object (the default), or bitcode with -fgpu-rdc"),
+    flag(&["-c"], Switch(|d| d.stop_at(Stage::Object)), "Write an object file; for device code alone, a code object, or bitcode with -fgpu-rdc"),
     flag(&["-S"], Switch(|d| d.stop_at(Stage::Assembly)), "Write assembly"),
     flag(&["-emit-llvm"], Switch(|d| d.emit_llvm = true), "Write LLVM IR: text, or bitcode with -c"),
     flag(&["-fsyntax-only"], Switch(|d| d.stop_at(Stage::Check)), "Check the input and write nothing"),
@@ -61,9 +62,13 @@ const OUTPUT: &[Flag] = &[
     flag(&["-dM"], Switch(|d| d.options.macros_only = true), "With -E, write the macro definitions instead"),
     flag(&["-fgpu-rdc", "-fcuda-rdc"], Toggle(|d, on| d.options.relocatable = on),
         "Share device functions and variables between files, and link the inputs"),
-    flag(&["-MD", "-MMD"], Switch(|d| d.writes_dependencies = true), "Also write a make rule that lists the files read"),
+    flag(&["-MD"], Switch(|d| d.list_dependencies(true)), "Also write a make rule that lists the files read"),
+    flag(&["-MMD"], Switch(|d| d.list_dependencies(false)), "The same, without the host's system headers"),
+    flag(&["-M"], Switch(|d| d.only_list_dependencies(true)), "Write only the rule of -MD"),
+    flag(&["-MM"], Switch(|d| d.only_list_dependencies(false)), "Write only the rule of -MMD"),
     flag(&["-MF"], Path("FILE", |d, path| d.dependencies.file = Some(path)), "Write that rule to FILE"),
     flag(&["-MT"], Word("NAME", |d, name| d.dependencies.targets.push(name)), "Make NAME the target of that rule"),
+    flag(&["-MQ"], Word("NAME", |d, name| d.dependencies.targets.push(Dependencies::quote(&name))), "The same, and escape NAME for make"),
     flag(&["-MP"], Switch(|d| d.dependencies.phony_headers = true), "Add an empty rule for each header"),
     flag(&["--licenses"], Switch(|d| d.licenses = true), "Print the licences of the software that rhipcc contains"),
 ];
@@ -72,7 +77,7 @@ const OUTPUT: &[Flag] = &[
 const GPU: &[Flag] = &[
     flag(&["--offload-arch", "--cuda-gpu-arch", "--amdgpu-target", "-target-cpu", "-mcpu"],
         Word("GPU", |d, ids| d.target_ids.extend(ids.split(',').map(str::to_owned))),
-        "Compile for GPU, such as gfx942, gfx90a:xnack+ or sm_90; repeat it for a bundle [default: gfx906; sm_75 with -x cuda]"),
+        "Compile for GPU, such as gfx942, gfx90a:xnack+, sm_90 or native; repeat it for a bundle [default: gfx906; sm_75 with -x cuda]"),
     flag(&["-mwavefrontsize64"], Toggle(|d, on| d.wave64 = on), "Use waves of 64 lanes where the default is 32"),
     flag(&["-mcumode"], Toggle(|d, on| d.cu_mode = Some(on)), "Keep each block to one compute unit"),
     flag(&["-mcode-object-version"], Text("N", code_object_version), "4, 5 or 6 [default: 5; 6 for generic targets]"),
@@ -82,7 +87,7 @@ const GPU: &[Flag] = &[
 
 #[rustfmt::skip]
 const SOURCE: &[Flag] = &[
-    flag(&["-x"], Text("LANGUAGE", language), "Read the inputs that follow as hip, cuda or ir; none goes by their names"),
+    flag(&["-x"], Text("LANGUAGE", language), "Read the inputs that follow as hip, cuda, ir, or the host's c or c++; none goes by their names"),
     flag(&["-std"], Text("STANDARD", standard), "c++11 to c++23, or gnu++11 to gnu++23 [default: gnu++17]"),
     flag(&["-D", "--define-macro"], Word("NAME[=VALUE]", |d, text| d.options.source.macros.push(MacroFlag::Define(text))), "Define a macro"),
     flag(&["-U"], Word("NAME", |d, name| d.options.source.macros.push(MacroFlag::Undefine(name))), "Undefine a macro"),
@@ -102,9 +107,13 @@ const SOURCE: &[Flag] = &[
 #[rustfmt::skip]
 const CODE: &[Flag] = &[
     flag(&["-O"], Text("LEVEL", optimization), "0 to 3, s, z, g or fast [default: 3; 0 with -cc1]"),
-    flag(&["-g", "-g1", "-g2", "-g3", "-ggdb", "-gline-tables-only", "-lineinfo", "--generate-line-info"], Switch(|d| d.options.line_tables = true),
+    flag(&["-g", "-g1", "-g2", "-g3", "-ggdb", "-ggdb3", "-gdwarf-4", "-gdwarf-5", "-gline-tables-only"], Switch(|d| d.options.line_tables = true),
         "Record source lines (but not variables or types)"),
     flag(&["-g0"], Switch(|d| d.options.line_tables = false), "Record no source lines"),
+    flag(&["-fdebug-prefix-map"], Text("OLD=NEW", |d, pair| d.options.debug_prefixes.add(pair)), "In line tables, write paths that start with OLD with NEW"),
+    flag(&["-fmacro-prefix-map"], Text("OLD=NEW", |d, pair| d.options.source.macro_prefixes.add(pair)), "The same in __FILE__"),
+    flag(&["-ffile-prefix-map"], Text("OLD=NEW", |d, pair| d.options.debug_prefixes.add(pair).and(d.options.source.macro_prefixes.add(pair))),
+        "The same in both"),
     flag(&["-funroll-loops"], Toggle(|d, on| d.options.unroll_loops = Some(on)), "Unroll loops that have no pragma"),
     flag(&["-fvectorize"], Toggle(|d, on| d.options.vectorize_loops = Some(on)), "Vectorise loops"),
     flag(&["-fslp-vectorize"], Toggle(|d, on| d.options.vectorize_slp = Some(on)), "Vectorise straight-line code"),
@@ -222,13 +231,16 @@ fn resource_usage(draft: &mut Draft, name: &str) -> Result<(), String> {
 }
 
 fn language(draft: &mut Draft, name: &str) -> Result<(), String> {
+    let for_host = program::HOST_LANGUAGES.iter().map(|&(known, _)| known).chain(["hip"]).find(|&known| known == name);
+    draft.host.language = for_host;
     let language = if name == "hip" { Language::Hip } else { Language::Cuda };
     draft.inputs_are_ir = match name {
         "hip" | "cuda" | "cu" if *draft.options.source.language.get_or_insert(language) == language => Some(false),
         "hip" | "cuda" | "cu" => return Err("one command cannot have both -x hip and -x cuda".to_owned()),
         "ir" => Some(true),
         "none" => None,
-        _ => return Err("expected hip, cuda, ir or none".to_owned()),
+        _ if for_host.is_some() => Some(false),
+        _ => return Err("expected hip, cuda, ir, c, c++ or none".to_owned()),
     };
     Ok(())
 }

@@ -22,6 +22,7 @@ pub const FLAGS: &[Flag] = &[
     flag(&["-rdc", "--relocatable-device-code"], Text("BOOL", |d, text| truth(text).map(|on| d.options.relocatable = on)), "As -fgpu-rdc"),
     flag(&["-dc", "--device-c"], Switch(|d| { d.options.relocatable = true; d.stop_at(Stage::Object) }), "As -fgpu-rdc -c"),
     flag(&["-G", "--device-debug"], Switch(|d| (d.opt_level, d.options.line_tables) = (Some(0), true)), "As -O0 -g"),
+    flag(&["-lineinfo", "--generate-line-info"], Switch(|d| d.options.line_tables = true), "As -g, for device code only"),
     flag(&["-maxrregcount"], Text("N", max_registers), "Give a kernel at most N registers"),
     flag(&["-use_fast_math"], Switch(use_fast_math), "-ftz=true, -prec-sqrt=false and -fgpu-approx-transcendentals"),
     flag(&["-ftz"], Text("BOOL", |d, text| truth(text).map(|on| d.options.math.flush_denormals = Some(on))), "As -fgpu-flush-denormals-to-zero"),

@@ -16,6 +16,8 @@ impl Files for ResponseFiles {
         match path.to_str() {
             Some("flags") => Ok("\u{feff}-I 'my headers'\r\n-O1\r\n".into()),
             Some("loop") => Ok("@loop".into()),
+            Some(node) if node.ends_with("/0/properties") => Ok("gfx_target_version 0\n".into()),
+            Some(node) if node.ends_with("/1/properties") => Ok("simd_count 4\ngfx_target_version 90010\n".into()),
             _ => Err(io::ErrorKind::NotFound.into()),
         }
     }
@@ -104,7 +106,7 @@ fn cc1_has_its_own_defaults() {
 
 #[test]
 fn inert_flags_change_nothing() {
-    let noisy = options("-fPIC -lm -L lib -Wl,-rpath,lib -Xarch_host -O0 -march=native --rocm-path=/opt/rocm -pthread");
+    let noisy = options("-fPIC -lm -L lib -Wl,-rpath,lib -Xarch_host -O0 -march=native -pthread");
     assert_eq!(format!("{noisy:?}"), format!("{:?}", options("")));
 }
 
@@ -117,7 +119,7 @@ fn refusals_name_the_cause() {
         ("-mprintf-kind=buffered", "'-mprintf-kind'"),
         ("-ffast-maths", "did you mean '-ffast-math'"),
         ("-std=c++98", "'c++98' for -std"),
-        ("-x c", "'c' for -x"),
+        ("-x c b.c", "'c' for -x"),
         ("-o", "-o <FILE>"),
         ("--offload-arch=gfx940", "unknown GPU 'gfx940'"),
         ("--offload-arch=gfx1100:xnack+", "'xnack' cannot be turned on for gfx1100"),
@@ -132,7 +134,41 @@ fn refusals_name_the_cause() {
     ] {
         assert!(error(flags).contains(cause), "{flags}: {}", error(flags));
     }
-    assert!(request("a.hip").err().expect("host code is refused").0.contains("-fcuda-is-device"));
+    assert!(request("a.hip -S").err().expect("host assembly is refused").0.contains("-fcuda-is-device"));
+}
+
+fn program(line: &str) -> Program {
+    match request(line) {
+        Ok(Request::Build(program)) => *program,
+        other => panic!("'{line}' builds no program: {:?}", other.err()),
+    }
+}
+
+#[test]
+fn the_host_gets_its_flags_as_written_and_in_order() {
+    let program = program(
+        "-O2 a.hip --offload-arch=gfx942 -I inc -DA=1 -lm x.a -Xarch_host -mavx512f -Xarch_device -O1 -mcumode \
+         -fno-fast-math -fremat b.c -MD -MF d -o app -Wl,-z,now -isystemsys -Xclang -fno-common -W",
+    );
+    let spell = |argument: &Argument| match argument {
+        Argument::Flag(flag) => flag.display().to_string(),
+        Argument::Source => "SOURCE".to_owned(),
+        Argument::Linked(path) => path.display().to_string(),
+    };
+    assert_eq!(
+        program.arguments.iter().map(spell).collect::<Vec<_>>().join(" "),
+        "-O2 SOURCE -I inc -DA=1 -lm x.a -mavx512f -fno-fast-math SOURCE -Wl,-z,now -isystemsys -Xclang -fno-common -W"
+    );
+    assert_eq!(program.sources.iter().map(|source| source.host_language).collect::<Vec<_>>(), [None, Some("c")]);
+    assert_eq!((program.goal, program.device.opt_level), (Goal::Link("app".into()), 1));
+}
+
+#[test]
+fn a_program_is_for_the_machines_gpus_unless_told() {
+    let gpus = |line| program(line).device.targets.iter().map(Target::id).collect::<Vec<_>>();
+    assert_eq!(gpus("a.hip"), ["gfx90a"]);
+    assert_eq!(gpus("a.hip --offload-arch=gfx942"), ["gfx942"]);
+    assert_eq!(gpus("a.hip --offload-arch=native,gfx942"), ["gfx90a", "gfx942"]);
 }
 
 #[test]
