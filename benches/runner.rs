@@ -16,8 +16,9 @@ const FAST_BOUND: f64 = 2.0;
 const CHECKS_BOUND: f64 = 20.0;
 
 /// A name, a count, and what to do for each `i` below it.
-const LOOPS: [(&str, u32, &str); 5] = [
+const LOOPS: [(&str, u32, &str); 6] = [
     ("saxpy", 1 << 23, "out[i] = 2.5f * a[i] + b[i];"),
+    ("in place", 1 << 23, "out[i] += 2.5f * a[i];"),
     (
         "stencil",
         1 << 22,

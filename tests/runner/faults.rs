@@ -27,6 +27,7 @@ fn accesses_out_of_bounds() {
     for (body, expected) in [
         ("out[t + 193] = 1;", "outside the 1024 bytes of 'out': thread 63 of block 0 writes 4 bytes at offset 1024"),
         ("int unused = out[t - 1]; out[0] = unused;", "reads 4 bytes at offset -4"),
+        ("out[t + 193] += 1;", "thread 63 of block 0 updates 4 bytes at offset 1024"),
         ("out[1 << 24] = 1;", "1024 bytes of 'out'"),
         ("atomicAdd(out + 256, 1);", "1024 bytes of 'out'"),
         ("memset(out, 0, 1025);", "writes 1025 bytes"),
@@ -66,6 +67,7 @@ fn uninitialised_shared_memory() {
         Fault::Uninitialized,
         &["test.hip:3:", "thread 60 of block 0", "offset 240 of shared 's'"],
     );
+    assert_finds("__shared__ int s[4]; s[t] += 1;", (1, 4), Fault::Uninitialized, &["test.hip:2:"]);
     assert_finds("__shared__ int sum; atomicAdd(&sum, 1);", (1, 4), Fault::Uninitialized, &["test.hip:2:"]);
     assert_finds("__shared__ int s; if (b == 0) s = 1; out[b] = s;", (2, 1), Fault::Uninitialized, &["block 1"]);
 }
@@ -207,7 +209,8 @@ fn races_are_found_if_and_only_if_they_exist() {
             if (step == 2) __syncthreads();
             int *place = out + plan[step] / 4;
             if (plan[step] % 4 == 1) *place = 1;
-            if (plan[step] % 4 == 2 && *place == 9) return;
+            if (plan[step] % 4 == 2 && *place == 99) return;
+            if (plan[step] % 4 == 3) *place += 1;
         }
     }";
     let (mut program, mut seed, mut racy) = (load(&ir(source, ""), Checks::All), 1u64, 0);
@@ -217,9 +220,9 @@ fn races_are_found_if_and_only_if_they_exist() {
     };
     for _ in 0..300 {
         let plan: Vec<_> =
-            (0..24).map(|_| (random(4) * 4 + [1, 2, 2, 2, 0, 0, 0, 0, 0, 0, 0, 0][random(12)]) as i32).collect();
+            (0..24).map(|_| (random(4) * 4 + [1, 3, 2, 2, 2, 2, 2, 2].get(random(24)).unwrap_or(&0)) as i32).collect();
         let races = |(i, j): (usize, usize)| {
-            let conflicts = plan[i] / 4 == plan[j] / 4 && plan[i] % 4 == 1 && plan[j] % 4 != 0;
+            let conflicts = plan[i] / 4 == plan[j] / 4 && plan[i] % 2 == 1 && plan[j] % 4 != 0;
             conflicts && i / 4 != j / 4 && (i / 12 != j / 12 || i % 4 / 2 == j % 4 / 2)
         };
         let expected = (0..24).flat_map(|i| (0..24).map(move |j| (i, j))).any(races);

@@ -2,13 +2,14 @@
 
 mod order;
 pub mod race;
+pub mod shadow;
 
 use crate::Checks;
 use crate::error::{Error, Fault, finding, out_of_memory};
 use crate::exec::{Block, Run, WINDOWS, Window};
 use crate::memory::{PRIVATE_APERTURE, Region, SHARED_APERTURE};
 use order::Order;
-use race::Shadow;
+use shadow::{Shadow, Words};
 
 /// A site, an alignment and flags.
 #[derive(Clone, Copy)]
@@ -43,7 +44,11 @@ impl Access {
     }
 
     fn verb(self) -> &'static str {
-        if self.has(Access::WRITES) { "writes" } else { "reads" }
+        match (self.has(Access::WRITES), self.has(Access::USES_VALUE)) {
+            (true, true) => "updates",
+            (true, false) => "writes",
+            (false, _) => "reads",
+        }
     }
 }
 
@@ -168,6 +173,17 @@ impl Block<'_> {
         }
     }
 
+    /// The quick way for a plain access to a word of the buffer that its site was at before.
+    #[inline(always)]
+    pub fn access_alone<const WRITES: bool>(&mut self, root: u64, address: u64, access: Access) -> Option<*mut u8> {
+        let order = &mut self.checks.order;
+        let record = order.stamp(self.current)? | access.record_bits();
+        let words = &self.tracked[access.site() as usize % WINDOWS];
+        words.visit_alone::<WRITES>(root, address, record, order.thread_bits())?;
+        self.progress |= WRITES;
+        Some(self.global(address))
+    }
+
     /// Checks an access to `address`, which was computed from `root`, and gives the host's pointer.
     #[inline(always)]
     pub fn access(&mut self, root: u64, address: u64, size: u64, access: Access) -> *mut u8 {
@@ -183,7 +199,7 @@ impl Block<'_> {
             return self.tracked_access(index, region, address, size, access);
         }
         self.windows[access.site() as usize % WINDOWS] = Window { start: region.start, size: region.size };
-        memory.base().wrapping_add(address as usize)
+        self.global(address)
     }
 
     #[inline(never)]
@@ -195,12 +211,13 @@ impl Block<'_> {
         if let Some(races) = &self.run.races {
             let (shadow, offset) =
                 (races.shadow(index).unwrap_or_else(|error| self.abort(error)), address - region.start);
+            self.tracked[access.site() as usize % WINDOWS] = Words::new(region, shadow);
             if let Err(other) = races.visit(shadow, true, &mut self.checks.order, self.current, offset, size, access) {
                 let object = Object { start: region.start, size: region.size, kind: Kind::Global(index) };
                 self.report_race(object, address, size, access, other);
             }
         }
-        self.run.memory.base().wrapping_add(address as usize)
+        self.global(address)
     }
 
     #[inline(never)]

@@ -9,7 +9,7 @@ use std::sync::Mutex;
 
 use rustc_hash::FxHashMap;
 
-use super::race::Races;
+use super::race::{Races, Shifts};
 use crate::exec::{Run, lock};
 
 /// For threads of other blocks: the time before which the accesses of a group have been released.
@@ -25,11 +25,12 @@ pub enum Group {
 #[derive(Default)]
 pub struct Order {
     pub block: u64,
-    /// The block, as it appears in a record.
-    pub block_stamp: u64,
-    pub now: u64,
+    now: u64,
+    /// The block and `now`, as they appear in a record. Zero if the clock has run out.
+    stamp: u64,
     /// Whether any access bears `now`.
-    pub is_used: bool,
+    is_used: bool,
+    shifts: Shifts,
     wave_bits: u32,
     threads: usize,
     barrier: u64,
@@ -50,7 +51,8 @@ impl Order {
     }
 
     pub fn start(&mut self, races: &Races, block: u64) {
-        (self.block, self.block_stamp, self.now, self.barrier) = (block, races.stamp(block), 1, 0);
+        (self.block, self.shifts, self.now, self.barrier, self.is_used) = (block, races.shifts, 0, 0, true);
+        self.tick();
         self.waves.fill(0);
         self.heard.clear();
         self.released.clear();
@@ -59,7 +61,22 @@ impl Order {
 
     fn tick(&mut self) -> u64 {
         self.now += u64::from(std::mem::take(&mut self.is_used));
+        let Shifts { time, thread, block } = self.shifts;
+        self.stamp = if self.now >> (thread - time) == 0 { self.block << block | self.now << time } else { 0 };
         self.now
+    }
+
+    /// The part of a record that says who made an access just now. `None` if the clock has run out.
+    #[inline(always)]
+    pub fn stamp(&mut self, thread: usize) -> Option<u64> {
+        self.is_used = true;
+        (self.stamp != 0).then(|| self.stamp | (thread as u64) << self.shifts.thread)
+    }
+
+    /// The bits of a record that tell one thread of the grid from another.
+    #[inline(always)]
+    pub fn thread_bits(&self) -> u64 {
+        u64::MAX << self.shifts.thread
     }
 
     pub fn pass_barrier(&mut self) {

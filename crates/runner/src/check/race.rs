@@ -5,70 +5,37 @@
 //! a second shadow, by the byte. An access stores its own record before it reads the others, so of two that come at
 //! the same moment from different host threads, one sees the other.
 
-use std::io;
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
-use std::sync::atomic::{AtomicBool, AtomicU64};
-
-use memmap2::{Advice, MmapMut};
 
 use super::Access;
 use super::order::{Order, Releases};
+use super::shadow::{ATOMIC, Shadow, WRITES};
 use crate::error::{Error, out_of_memory};
-use crate::memory::{Memory, sparse};
+use crate::memory::Memory;
 use crate::retarget::{Entry, Image};
 
-/// From the top, a record has the block, the thread, the time, the site, and these two bits. Zero is no record.
-const WRITES: u64 = 1;
-const ATOMIC: u64 = 2;
 const MIN_TIME_BITS: u32 = 8;
 
-/// Three arrays of records, so that the last is never touched where only one thread comes.
-struct Table {
-    memory: MmapMut,
-    length: usize,
-}
-
-impl Table {
-    fn new(length: u64) -> io::Result<Self> {
-        // The extra records keep the arrays from sharing cache sets.
-        let length = length as usize + 168;
-        let memory = sparse(length * 3 * size_of::<u64>())?;
-        Ok(Table { memory, length })
-    }
-
-    #[inline]
-    fn cell(&self, index: u64) -> [&AtomicU64; 3] {
-        assert!((index as usize) < self.length);
-        let records = self.memory.as_ptr().cast::<AtomicU64>();
-        // SAFETY: the mapping holds three arrays of `length` records, and is only ever used through atomics.
-        unsafe {
-            let first = records.add(index as usize);
-            [&*first, &*first.add(self.length), &*first.add(2 * self.length)]
-        }
+impl Access {
+    #[inline(always)]
+    pub(super) fn record_bits(self) -> u64 {
+        u64::from(self.site()) << 2 | self.0 >> 32 & (WRITES | ATOMIC)
     }
 }
 
-pub struct Shadow {
-    words: Table,
-    bytes: Table,
-    has_bytes: AtomicBool,
-}
-
-impl Shadow {
-    pub fn new(size: u64) -> io::Result<Self> {
-        let (words, bytes) = (Table::new(size.div_ceil(4))?, Table::new(size)?);
-        // Only a hint: page faults are most of the cost of checking a large buffer.
-        let _ = words.memory.advise(Advice::HugePage);
-        Ok(Shadow { words, bytes, has_bytes: AtomicBool::new(false) })
-    }
+/// Where a record's fields start.
+#[derive(Clone, Copy, Default)]
+pub struct Shifts {
+    pub time: u32,
+    pub thread: u32,
+    pub block: u32,
 }
 
 /// The race check's state for one launch.
 pub struct Races {
-    time_shift: u32,
-    thread_shift: u32,
-    block_shift: u32,
+    pub shifts: Shifts,
     /// Whether several host threads run blocks.
     is_concurrent: bool,
     /// For each region, whether the kernel may write to it. Reads of the others cannot race.
@@ -116,18 +83,12 @@ impl Races {
         }
         let shadows = memory.regions.iter().map(|region| (region.size, OnceLock::new())).collect();
         Ok(Races {
-            time_shift,
-            thread_shift,
-            block_shift,
+            shifts: Shifts { time: time_shift, thread: thread_shift, block: block_shift },
             is_concurrent,
             is_written,
             shadows,
             releases: Releases::default(),
         })
-    }
-
-    pub fn stamp(&self, block: u64) -> u64 {
-        block << self.block_shift
     }
 
     #[inline(always)]
@@ -153,14 +114,14 @@ impl Races {
     #[inline]
     fn origin(&self, record: u64) -> (u64, usize, u64) {
         let field = |low: u32, high: u32| record << (64 - high) >> (64 - high + low);
-        let thread = field(self.thread_shift, self.block_shift) as usize;
-        (record >> self.block_shift, thread, field(self.time_shift, self.thread_shift))
+        let thread = field(self.shifts.thread, self.shifts.block) as usize;
+        (record >> self.shifts.block, thread, field(self.shifts.time, self.shifts.thread))
     }
 
     /// The block, thread and access of a record. `None` for the zero that says that the clock has run out.
     pub(super) fn unpack(&self, record: u64) -> Option<(u64, usize, Access)> {
         let (block, thread, _) = self.origin(record);
-        let site = (record & ((1 << self.time_shift) - 1)) >> 2;
+        let site = (record & ((1 << self.shifts.time) - 1)) >> 2;
         (record != 0).then_some((block, thread, Access(site | (record & 3) << 32)))
     }
 
@@ -177,12 +138,7 @@ impl Races {
         size: u64,
         access: Access,
     ) -> Result<(), u64> {
-        if order.now >> (self.thread_shift - self.time_shift) != 0 {
-            return Err(0);
-        }
-        order.is_used = true;
-        let origin = order.block_stamp | (thread as u64) << self.thread_shift | order.now << self.time_shift;
-        let record = origin | u64::from(access.site()) << 2 | access.0 >> 32 & (WRITES | ATOMIC);
+        let record = order.stamp(thread).ok_or(0u64)? | access.record_bits();
         let visit = Visit { races: self, order, thread, record, is_global };
         if !(offset | size).is_multiple_of(4) {
             return visit.bytes(shadow, offset, size);
@@ -210,7 +166,7 @@ impl Visit<'_> {
     /// Whether `other` is no record, or is before this access for a reason that is quick to find.
     #[inline(always)]
     fn follows(&self, other: u64) -> bool {
-        if other == 0 || (other ^ self.record) >> self.races.thread_shift == 0 {
+        if other == 0 || (other ^ self.record) >> self.races.shifts.thread == 0 {
             return true;
         }
         let (block, thread, time) = self.races.origin(other);
@@ -259,7 +215,7 @@ impl Visit<'_> {
         if !is_first || !is_kept {
             let last = second.load(SeqCst);
             self.compare(last)?;
-            let distance = |record: u64| u64::BITS - ((record ^ other) >> self.races.thread_shift).leading_zeros();
+            let distance = |record: u64| u64::BITS - ((record ^ other) >> self.races.shifts.thread).leading_zeros();
             if is_replaced && !is_kept {
                 // Another host thread got there in between.
                 second.store(other, SeqCst);
@@ -272,6 +228,6 @@ impl Visit<'_> {
     }
 
     fn is_stale(&self, other: u64) -> bool {
-        !self.is_global && other >> self.races.block_shift != self.order.block
+        !self.is_global && other >> self.races.shifts.block != self.order.block
     }
 }

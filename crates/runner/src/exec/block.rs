@@ -11,6 +11,7 @@ use super::printf::Message;
 use super::wave::Meeting;
 use super::{Operands, Run, WINDOWS, Window, Word};
 use crate::Checks;
+use crate::check::shadow::Words;
 use crate::check::{Local, State as CheckState};
 use crate::error::{Error, Fault, Remark, finding, out_of_memory};
 use crate::memory::{self, PRIVATE_APERTURE, PRIVATE_SIZE, SHARED_APERTURE};
@@ -67,6 +68,8 @@ pub enum Round {
 pub struct Block<'a> {
     words: [u64; Word::Count as usize],
     pub windows: [Window; WINDOWS],
+    /// The same for buffers that are written to, with their shadows.
+    pub tracked: [Words<'a>; WINDOWS],
     pub run: &'a Run<'a>,
     pub id: u64,
     pub threads: Vec<Thread>,
@@ -109,6 +112,7 @@ impl<'a> Block<'a> {
         Ok(Box::new(Block {
             words,
             windows: [Window::default(); WINDOWS],
+            tracked: [Words::NONE; WINDOWS],
             run,
             id: 0,
             threads: (0..run.threads).map(|_| Thread::default()).collect(),
@@ -163,8 +167,13 @@ impl<'a> Block<'a> {
         match address & !u64::from(u32::MAX) {
             SHARED_APERTURE => scratch.wrapping_add(SPACE + offset),
             PRIVATE_APERTURE => scratch.wrapping_add(2 * SPACE + self.stack_owner() * PRIVATE_STRIDE + offset),
-            _ => self.run.memory.base().wrapping_add(address as usize),
+            _ => self.global(address),
         }
+    }
+
+    #[inline(always)]
+    pub fn global(&self, address: u64) -> *mut u8 {
+        self.words[Word::GlobalBase as usize].wrapping_add(address) as *mut u8
     }
 
     fn spawn(&mut self, work: fn(&mut Block<'_>)) -> Result<Fiber, Error> {

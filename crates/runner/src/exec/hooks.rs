@@ -49,8 +49,14 @@ pub extern "C" fn fail(block: &mut Block, failure: Failure, site: u32, x: u32, y
 }
 
 /// Checks an access to `address`, which was computed from `root`, and gives the host's pointer.
+#[inline(never)]
 pub extern "C" fn access(block: &mut Block, root: u64, address: u64, size: u64, access: Access) -> *mut u8 {
     block.access(root, address, size, access)
+}
+
+/// The same, for a plain access to four bytes that need no more than that alignment.
+pub extern "C" fn word<const WRITES: bool>(block: &mut Block, root: u64, address: u64, _: u64, how: Access) -> *mut u8 {
+    block.access_alone::<WRITES>(root, address, how).unwrap_or_else(|| access(block, root, address, 4, how))
 }
 
 pub extern "C" fn declare_local(block: &mut Block, start: u32, size: u32, site: u32) {

@@ -38,7 +38,7 @@ pub enum Word {
     Count = 13,
 }
 
-/// A buffer that a site has read before, and that nothing writes to. A [`Block`] has these after its words.
+/// A buffer that a site has been at before. After its words, a [`Block`] has those that nothing writes to.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct Window {

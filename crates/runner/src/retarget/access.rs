@@ -8,7 +8,8 @@ use super::body::{BodyCx, replace};
 use super::constants::constant_offset;
 use super::effects::MEETS;
 use super::layout::ARGUMENTS_OFFSET;
-use super::support::has_bits;
+use super::support::{has_bits, hook_address};
+use super::update::write_back;
 use crate::Checks;
 use crate::check::Access;
 use crate::error::Error;
@@ -52,7 +53,7 @@ fn is_whole_address(number: Value<'_>) -> bool {
 }
 
 impl<'c> BodyCx<'_, 'c> {
-    pub(super) fn access(&self, instruction: Value<'c>, effects: u8) {
+    pub(super) fn access(&mut self, instruction: Value<'c>, effects: u8) {
         let (ir, is_store) = (self.ir, instruction.is(Op::Store));
         let pointer = instruction.operand(is_store.into());
         let (ty, mut flags) = match instruction.opcode() {
@@ -77,7 +78,14 @@ impl<'c> BodyCx<'_, 'c> {
             self.release(self.is_device_wide(instruction));
         }
         let size = ir.int(64, ir.stored_size_of(ty));
-        instruction.set_operand(is_store.into(), self.translate(pointer, size, instruction.align(), flags));
+        let store = (self.is_checked() && flags == Access::USES_VALUE).then(|| write_back(instruction)).flatten();
+        if store.is_some() {
+            flags |= Access::WRITES;
+        }
+        let host = self.updated.remove(&instruction);
+        let host = host.unwrap_or_else(|| self.translate(pointer, size, instruction.align(), flags));
+        self.updated.extend(store.map(|store| (store, host)));
+        instruction.set_operand(is_store.into(), host);
         if order == AtomicOrdering::NotAtomic {
             // A GPU forgives what the CPU's vector instructions do not.
             instruction.set_align(1);
@@ -146,11 +154,18 @@ impl<'c> BodyCx<'_, 'c> {
         if self.is_checked() && !self.is_plainly_inside(pointer, size, flags) {
             let access = Access::new(self.site(""), align, flags);
             let args = [self.address(root), self.address(pointer), size, ir.int(64, access.0)];
-            if self.cx.config.quick || flags & (Access::WRITES | Access::ATOMIC) != 0 || aperture(root.ty()).is_some() {
-                return self.hook(hooks::access as _, host, &args);
+            let is_plain = flags & Access::ATOMIC == 0 && aperture(root.ty()).is_none();
+            let (is_word, writes) = (is_plain && size.as_int() == Some(4) && align <= 4, flags & Access::WRITES != 0);
+            let hook = match (is_word && self.cx.config.checks == Checks::All, writes) {
+                (true, true) => hooks::word::<true> as _,
+                (true, false) => hooks::word::<false> as _,
+                (false, _) => hooks::access as _,
+            };
+            if self.cx.config.quick || writes || !is_plain {
+                return self.hook(hook, host, &args);
             }
-            let (read, mask) = (self.cx.support.read, ir.int(64, access.align_mask()));
-            return ir.call(read.global_type(), read, &[&[self.thread.block], &args[..], &[mask]].concat(), "");
+            let (read, more) = (self.cx.support.read, [ir.int(64, access.align_mask()), hook_address(ir, hook)]);
+            return ir.call(read.global_type(), read, &[&[self.thread.block], &args[..], &more].concat(), "");
         }
         let base = |word: Word| self.thread.word(ir, word as usize, host);
         let (shared, private, global) = (base(Word::SharedBase), self.thread.private, base(Word::GlobalBase));

@@ -79,6 +79,8 @@ pub struct BodyCx<'a, 'c> {
     pub(super) locals: FxHashMap<Value<'c>, u64>,
     /// The roots of the pointers that a compare-and-swap goes through.
     pub(super) exchanged: FxHashSet<Value<'c>>,
+    /// The stores that were checked along with an earlier load, each with its host pointer.
+    pub(super) updated: FxHashMap<Value<'c>, Value<'c>>,
     /// The last place in the source that was seen, for instructions that have none.
     location: Option<Location>,
 }
@@ -122,6 +124,7 @@ pub fn rewrite<'c>(cx: &ModuleCx<'_, 'c>, old: Value<'c>) -> Result<(), Error> {
             .filter(|step| step.is(Op::AtomicCmpXchg))
             .map(|step| root(step.operand(0)))
             .collect(),
+        updated: FxHashMap::default(),
         location: instructions.iter().find_map(|&step| location(step)),
     };
     body.operands.set_align(8);

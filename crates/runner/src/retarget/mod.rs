@@ -15,6 +15,7 @@ pub mod layout;
 mod order;
 mod prepare;
 mod support;
+mod update;
 
 use std::cell::RefCell;
 
@@ -142,7 +143,7 @@ pub fn compile(ir: &[u8], config: &Config, memory: &mut Memory) -> Result<Image,
     };
     run_passes(&module, &machine, passes)?;
     if config.checks == Checks::None {
-        Builder::with(&module, false, |ir| support::unmask_stores(ir, &machine));
+        Builder::with(&module, false, |ir| support::unmask_accesses(ir, &machine));
         run_passes(&module, &machine, "always-inline")?;
     }
     let names: Vec<_> = (0..entries.len()).map(entry_name).collect();

@@ -16,7 +16,7 @@ use crate::exec::{WINDOWS, Window, Word, hooks};
 pub struct Support<'c> {
     /// Takes a condition and then the arguments of [`hooks::fail`].
     pub fail_if: Value<'c>,
-    /// Takes the arguments of [`hooks::access`] and an alignment mask, for a plain read.
+    /// Takes the arguments of [`hooks::access`], an alignment mask and the hook to fall back on, for a plain read.
     pub read: Value<'c>,
     /// The host's address of each function that has a device address.
     pub function_table: Value<'c>,
@@ -25,7 +25,11 @@ pub struct Support<'c> {
 /// Calls a function of this process.
 pub fn call_hook<'c>(ir: &Builder<'c>, hook: *const (), result: Type<'c>, args: &[Value<'c>]) -> Value<'c> {
     let ty = result.function(&args.iter().map(|arg| arg.ty()).collect::<Vec<_>>(), false);
-    ir.call(ty, ir.cast(Op::IntToPtr, ir.int(64, hook as u64), ir.pointer_type(0), ""), args, "")
+    ir.call(ty, hook_address(ir, hook), args, "")
+}
+
+pub fn hook_address<'c>(ir: &Builder<'c>, hook: *const ()) -> Value<'c> {
+    ir.cast(Op::IntToPtr, ir.int(64, hook as u64), ir.pointer_type(0), "")
 }
 
 impl<'c> Support<'c> {
@@ -71,8 +75,10 @@ fn begin<'c>(ir: &Builder<'c>, ty: Type<'c>, machine: &TargetMachine) -> (Value<
 fn define_read<'c>(ir: &Builder<'c>, machine: &TargetMachine) -> Value<'c> {
     let (pointer, word) = (ir.pointer_type(0), ir.int_type(64));
     let (read, [known, unknown]) =
-        begin(ir, pointer.function(&[pointer, word, word, word, word, word], false), machine);
-    let [block, root, address, size, access, align_mask] = read.params()[..] else { unreachable!("it has six") };
+        begin(ir, pointer.function(&[pointer, word, word, word, word, word, pointer], false), machine);
+    let [block, root, address, size, access, align_mask, hook] = read.params()[..] else {
+        unreachable!("it has seven")
+    };
     let slot = ir.binary(Op::URem, ir.binary(Op::And, access, word.int(u32::MAX), ""), word.int(WINDOWS as u64), "");
     let windows = ir.byte_gep(block, Word::Count as i64 * 8, Wrap::Forward, "");
     let window = ir.gep(ir.int_type(8).array(size_of::<Window>() as u64), windows, &[slot], Wrap::Forward, "");
@@ -85,29 +91,39 @@ fn define_read<'c>(ir: &Builder<'c>, machine: &TargetMachine) -> Value<'c> {
         ir.icmp(IntPredicate::ULE, size, ir.binary(Op::Sub, length, offset, ""), ""),
         ir.icmp(IntPredicate::EQ, ir.binary(Op::And, address, align_mask, ""), word.zero(), ""),
     ];
-    ir.cond_br(tests[1..].iter().fold(tests[0], |all, &test| ir.binary(Op::And, all, test, "")), known, unknown);
+    let is_inside = tests[1..].iter().fold(tests[0], |all, &test| ir.binary(Op::And, all, test, ""));
+    ir.cond_br(ir.call_intrinsic("llvm.expect", &[is_inside.ty()], &[is_inside, ir.int(1, 1)]), known, unknown);
     ir.go_to_end(known);
     let base = load(block, Word::GlobalBase as usize * 8, pointer);
+    ir.make_invariant(base);
     ir.ret(Some(ir.gep(ir.int_type(8), base, &[address], Wrap::Any, "")));
     ir.go_to_end(unknown);
-    ir.ret(Some(call_hook(ir, hooks::access as _, pointer, &[block, root, address, size, access])));
+    let hook_type = pointer.function(&[pointer, word, word, word, word], false);
+    ir.ret(Some(ir.call(hook_type, hook, &[block, root, address, size, access], "")));
     read
 }
 
-/// Makes a plain store of a masked one whose lanes are all on. They nearly always are under `if (i < n)`, and some CPUs
-/// take twenty times as long over the masked one.
-pub fn unmask_stores(ir: &Builder<'_>, machine: &TargetMachine) {
-    for masked in ir.functions().into_iter().filter(|function| function.name().starts_with("llvm.masked.store.")) {
-        let (store, [whole, partial]) = begin(ir, masked.global_type(), machine);
-        masked.replace_uses(store);
-        let [value, pointer, mask] = store.params()[..] else { unreachable!("it has three") };
+/// Makes a plain access of a masked one whose lanes are all on. They nearly always are under `if (i < n)`, and some CPUs
+/// take twenty times as long over a masked store, and do not prefetch for a masked load.
+pub fn unmask_accesses(ir: &Builder<'_>, machine: &TargetMachine) {
+    for masked in ir.functions() {
+        let is_store = masked.name().starts_with("llvm.masked.store.");
+        if !is_store && !masked.name().starts_with("llvm.masked.load.") {
+            continue;
+        }
+        let (access, [whole, partial]) = begin(ir, masked.global_type(), machine);
+        masked.replace_uses(access);
+        let params = access.params();
+        let (pointer, mask) = (params[usize::from(is_store)], params[usize::from(is_store) + 1]);
+        let give = |result| ir.ret((!is_store).then_some(result));
         ir.cond_br(ir.call_intrinsic("llvm.vector.reduce.and", &[mask.ty()], &[mask]), whole, partial);
         ir.go_to_end(whole);
-        ir.store(value, pointer, 1, false);
-        ir.ret(None);
+        give(match is_store {
+            true => ir.store(params[0], pointer, 1, false),
+            false => ir.load(masked.global_type().result(), pointer, 1, false, ""),
+        });
         ir.go_to_end(partial);
-        ir.call(masked.global_type(), masked, &[value, pointer, mask], "");
-        ir.ret(None);
+        give(ir.call(masked.global_type(), masked, &params, ""));
     }
 }
 
