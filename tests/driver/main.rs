@@ -12,6 +12,8 @@ mod generated;
 mod gpus;
 mod launches;
 mod layering;
+mod limits;
+mod malformed;
 mod remat;
 mod resource_usage;
 mod sandbox;

@@ -72,6 +72,7 @@ TEST(short_circuits) {
   CHECK(!(t.add(0) && t.add(9)) && (t.add(1) || t.add(9)));
   CHECK((opaque(0) ? t.add(9) : (t.add(2), t.add(3))) == 3);
   CHECK((t.add(4) ?: t.add(9)) == 4 && (opaque(0) ?: 5) == 5);
+  CHECK((1 ?: opaque(9)) == 1 && (0 ?: opaque(9)) == 9);
   CHECK(t.digits == 1234);
   int a = 1, b = 2;
   (opaque(true) ? a : b) = 7;

@@ -36,8 +36,12 @@ impl Place {
         let (end, bytes) = (sources.locate(last)?, span.start - file.start..last - file.start);
         let point = |Location { line, column, .. }| Point { line, column };
         let utf16_column = |offset: u32, Location { column, .. }| {
-            let before = String::from_utf8_lossy(&file.text[(offset + 1 - column) as usize..offset as usize]);
-            before.trim_start_matches('\u{feff}').encode_utf16().count() as u32 + 1
+            let before = &file.text[(offset + 1 - column) as usize..offset as usize];
+            // Generated lines are long, and may have thousands of warnings.
+            if before.is_ascii() {
+                return column;
+            }
+            String::from_utf8_lossy(before).trim_start_matches('\u{feff}').encode_utf16().count() as u32 + 1
         };
         let utf16_columns = [utf16_column(bytes.start, start), utf16_column(bytes.end, end)];
         let (start, end) = (point(start), point(end));

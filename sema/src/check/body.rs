@@ -99,6 +99,9 @@ impl<'a> Checker<'a> {
 
     fn written_body(&mut self, id: FunctionId, written: &'a ast::FunctionBody<'a>, span: Span, out: &mut Vec<Stmt>) {
         let prologue = match self.model.functions[id].identity.name {
+            Name::Constructor | Name::Destructor if self.prototype(id).object.is_none() => {
+                Err(Fail::new(span, "a constructor or destructor must be a non-static member of a class"))
+            }
             Name::Constructor => self.construct_subobjects(written.member_inits, span, out),
             Name::Destructor => self.schedule_destruction(span, out),
             _ => Ok(()),

@@ -29,8 +29,10 @@ impl<'a> Checker<'a> {
         let local = self.new_local(Symbol::EMPTY, first.ty.bare(), span);
         self.add_cleanup(local)?;
         let saved = self.place(ExprKind::Temporary { local, init, extended: false }, first.ty.bare(), span);
-        let again = self.local_place(local, span).moved();
-        self.select(saved, again, otherwise, span)
+        let (tested, again) = (self.local_place(local, span), self.local_place(local, span).moved());
+        // Saving it is no part of the condition, which may be folded away.
+        let chosen = self.select(tested, again, otherwise, span)?;
+        Ok(self.make(ExprKind::Comma(saved.id, chosen.id), chosen.ty, chosen.category, span))
     }
 
     fn select(&mut self, tested: Value, then: Value, otherwise: Value, span: Span) -> Checked<Value> {

@@ -16,7 +16,7 @@ use crate::rules::literal::{self, Literal};
 impl<'a> Checker<'a> {
     /// In host code this never fails: what cannot be checked is an opaque value.
     pub(super) fn operand(&mut self, expr: &'a Expr<'a>) -> Checked<Operand> {
-        let operand = self.strict_operand(expr);
+        let operand = self.nested(expr.span, |this| this.strict_operand(expr));
         self.or_opaque(operand, expr)
     }
 

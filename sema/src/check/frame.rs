@@ -17,6 +17,9 @@ use crate::model::Side;
 
 /// A template that recurses once takes about three frames a level.
 const MAX_DEPTH: u32 = 8192;
+/// Each link of an `else if` or operator chain is a level. Every later walk recurses as deep, on a stack of 1 GiB, of
+/// which an unoptimised build takes far more for each level.
+const MAX_NESTING: u32 = if cfg!(debug_assertions) { 1 << 15 } else { 1 << 17 };
 
 pub struct Frame {
     pub id: u32,
@@ -37,6 +40,8 @@ pub struct Frame {
     pub uses: Vec<(FunctionId, Span)>,
     pub switches: Vec<Switch>,
     pub loops: u32,
+    /// The statements and expressions being checked, here and in the frames that wait for this one.
+    pub nesting: u32,
     pub jumps: Jumps,
     /// How many expressions have been taken as opaque.
     pub unknowns: u32,
@@ -66,6 +71,7 @@ impl Frame {
             uses: Vec::new(),
             switches: Vec::new(),
             loops: 0,
+            nesting: 0,
             jumps: Jumps::default(),
             unknowns: 0,
             unusable: None,
@@ -85,7 +91,8 @@ impl Checker<'_> {
     ) -> (Checked<T>, Frame) {
         self.frames_made += 1;
         self.depth += 1;
-        let outer = mem::replace(&mut self.frame, Frame { id: self.frames_made, ..frame });
+        let frame = Frame { id: self.frames_made, nesting: self.frame.nesting, ..frame };
+        let outer = mem::replace(&mut self.frame, frame);
         let result = self.check_depth(span).and_then(|()| work(self));
         self.depth -= 1;
         (result, mem::replace(&mut self.frame, outer))
@@ -96,6 +103,17 @@ impl Checker<'_> {
             bail!(span, "declarations and template instances nest more than {MAX_DEPTH} deep");
         }
         Ok(())
+    }
+
+    /// Checks a statement or an expression inside the current one.
+    pub(super) fn nested<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
+        if self.frame.nesting >= MAX_NESTING {
+            bail!(span, "this chain of operators or statements is more than {MAX_NESTING} long; split it");
+        }
+        self.frame.nesting += 1;
+        let result = work(self);
+        self.frame.nesting -= 1;
+        result
     }
 
     /// Checks a declaration, or part of one, that belongs to no body.

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use base::Span;
 use frontend::ast::{DeclKind, Specifiers};
 use hir::{FunctionId, Ty};
+use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
 use super::Checker;
@@ -20,8 +21,14 @@ use crate::model::{Arg, Args, Callable, Dependent, Identity, PatternParam, Templ
 
 const MAX_INSTANCES: u32 = 500_000;
 
-/// Of a class or variable template. An explicit one has no parameters.
-pub struct Specialization<'a> {
+/// Of a class or variable template.
+#[derive(Default)]
+pub struct Specializations<'a> {
+    explicit: FxHashMap<Args, Vec<Declared<'a>>>,
+    partial: Vec<Specialization<'a>>,
+}
+
+struct Specialization<'a> {
     decls: Vec<Declared<'a>>,
     params: Vec<PatternParam>,
     args: Args,
@@ -93,8 +100,11 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Checked<(Vec<Declared<'a>>, Args)> {
         let specializations = self.specializations(template)?;
+        if let Some(decls) = specializations.explicit.get(args) {
+            return Ok((decls.clone(), [].into()));
+        }
         let mut matches = Vec::new();
-        for specialization in specializations.iter() {
+        for specialization in &specializations.partial {
             if let Some(bound) = self.match_specialization(template, specialization, args, span) {
                 matches.push((specialization, bound));
             }
@@ -104,9 +114,7 @@ impl<'a> Checker<'a> {
         }
         for (candidate, bound) in &matches {
             let mut others = matches.iter().map(|other| other.0).filter(|other| !std::ptr::eq(*other, *candidate));
-            if candidate.params.is_empty()
-                || others.all(|other| self.covers(other, candidate) && !self.covers(candidate, other))
-            {
+            if others.all(|other| self.covers(other, candidate) && !self.covers(candidate, other)) {
                 return Ok((candidate.decls.clone(), bound.clone()));
             }
         }
@@ -130,9 +138,6 @@ impl<'a> Checker<'a> {
         args: &Args,
         span: Span,
     ) -> Option<Args> {
-        if specialization.params.is_empty() {
-            return (specialization.args == *args).then(|| [].into());
-        }
         let mut deduction = Deduction::new(&specialization.params);
         if !self.unify_args(&specialization.args, args, &mut deduction) {
             return None;
@@ -149,12 +154,12 @@ impl<'a> Checker<'a> {
         self.class_args(template, written, decl.span)
     }
 
-    fn specializations(&mut self, template: TemplateId) -> Checked<Rc<[Specialization<'a>]>> {
+    fn specializations(&mut self, template: TemplateId) -> Checked<Rc<Specializations<'a>>> {
         if let Some(known) = &self.templates[template].specializations {
             return Ok(known.clone());
         }
         let first = self.templates[template].decls[0].decl;
-        let mut all: Vec<Specialization> = Vec::new();
+        let mut all = Specializations::default();
         for addition in self.additions(self.model.templates[template].identity.parent, first.name) {
             let (declared, decl) = (addition.declared, addition.declared.decl);
             if let DeclKind::Error(error) = decl.kind {
@@ -173,9 +178,13 @@ impl<'a> Checker<'a> {
             });
             // One for a type that we do not know cannot be the one for arguments that we do.
             let Ok((params, args)) = read else { continue };
-            match all.iter_mut().find(|known| known.args == args && known.params == params) {
+            if params.is_empty() {
+                all.explicit.entry(args).or_default().push(declared);
+                continue;
+            }
+            match all.partial.iter_mut().find(|known| known.args == args && known.params == params) {
                 Some(known) => known.decls.push(declared),
-                None => all.push(Specialization { decls: vec![declared], params, args }),
+                None => all.partial.push(Specialization { decls: vec![declared], params, args }),
             }
         }
         Ok(self.templates[template].specializations.insert(all.into()).clone())

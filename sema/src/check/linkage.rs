@@ -20,6 +20,8 @@ use crate::rules::naming::Symbolic;
 
 /// The host's ABI aligns arrays of this many bytes to as many, and device code follows it.
 const LARGE_ARRAY: u64 = 16;
+/// LLVM's time and memory grow with the square of their number.
+const MAX_PARAMETERS: usize = 4096;
 
 impl<'a> Checker<'a> {
     /// No other file can name it.
@@ -97,6 +99,9 @@ impl<'a> Checker<'a> {
                 || self.prototype(id).variadic)
         {
             bail!(span, "a kernel must be a free or static function that returns `void` and has no `...`");
+        }
+        if self.program().functions[id].params.len() > MAX_PARAMETERS {
+            bail!(span, "this function has more than {MAX_PARAMETERS} parameters");
         }
         // A call needs its operands' sizes even if this file has no body for it.
         for ty in self.program().functions[id].params.clone().into_iter().chain([self.program().functions[id].result]) {

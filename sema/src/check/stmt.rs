@@ -51,7 +51,7 @@ impl<'a> Checker<'a> {
         if stmt.tokens.start < stmt.tokens.end {
             self.frame.position = stmt.tokens.start;
         }
-        let outcome = self.checked_statement(stmt, hints, out);
+        let outcome = self.nested(stmt.span, |this| this.checked_statement(stmt, hints, out));
         self.recover(outcome, stmt.tokens);
         self.note_statement(stmt);
     }

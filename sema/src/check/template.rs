@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::Checker;
 use super::fail::{Checked, bail};
-use super::instance::Specialization;
+use super::instance::Specializations;
 use super::lookup::Wanted;
 use super::mentions::Node;
 use super::scope::{Declared, Entity, ScopeId, ScopeKind};
@@ -23,7 +23,7 @@ pub struct Template<'a> {
     pub decls: Vec<Declared<'a>>,
     pub instances: FxHashMap<Args, Entity>,
     /// Read when first needed.
-    pub specializations: Option<Rc<[Specialization<'a>]>>,
+    pub specializations: Option<Rc<Specializations<'a>>>,
     pub side: Side,
     /// Of a function template's pattern.
     pub parameters: Parameters,

@@ -8,7 +8,8 @@ use super::{Frame, Outcome, UNSUPPORTED, bits, number};
 
 impl Frame<'_, '_> {
     pub(super) fn value(&mut self, id: ExprId) -> Outcome<Value> {
-        let outcome = if self.body.exprs[id].is_place { self.load(id) } else { self.value_of(id) };
+        let outcome =
+            if self.body.exprs[id].is_place { self.load(id) } else { self.nested(|frame| frame.value_of(id)) };
         self.blame(id, outcome)
     }
 

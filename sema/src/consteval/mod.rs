@@ -27,6 +27,9 @@ const STEP_LIMIT: u64 = 10_000_000;
 const TOO_MANY_STEPS: &str = "its evaluation takes more than the limit of 10 million steps";
 const CALL_DEPTH_LIMIT: u32 = 1024;
 const TOO_DEEP: &str = "its calls nest deeper than the limit of 1024";
+/// Of statements and expressions, through all calls. It bounds our own recursion.
+const NESTING_LIMIT: u32 = if cfg!(debug_assertions) { 1 << 16 } else { 1 << 18 };
+const TOO_NESTED: &str = "its calls and operators nest too deep";
 const UNSUPPORTED: &str = "this operation cannot be done at compile time";
 
 /// The error is a [`NotConstant::reason`].
@@ -66,8 +69,15 @@ pub fn evaluate(
     expr: ExprId,
     strictness: Strictness,
 ) -> Result<Constant, NotConstant> {
-    let mut machine =
-        Machine { cx, strictness, memory: Memory::default(), steps: Steps::default(), depth: 0, failed_at: None };
+    let mut machine = Machine {
+        cx,
+        strictness,
+        memory: Memory::default(),
+        steps: Steps::default(),
+        depth: 0,
+        nesting: 0,
+        failed_at: None,
+    };
     let outcome = Frame::new(&mut machine, body, Some(known)).full_expression(|frame| frame.value(expr));
     outcome
         .and_then(|value| value.into_result(machine.cx.program(), body.exprs[expr].ty, &mut machine.steps))
@@ -91,6 +101,7 @@ struct Machine<'c> {
     memory: Memory,
     steps: Steps,
     depth: u32,
+    nesting: u32,
     /// The innermost expression that failed.
     failed_at: Option<Span>,
 }
@@ -126,6 +137,13 @@ impl<'f, 'c> Frame<'f, 'c> {
 
     fn program(&self) -> &Program {
         self.machine.cx.program()
+    }
+
+    fn nested<T>(&mut self, evaluate: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+        self.machine.nesting += 1;
+        let outcome = if self.machine.nesting > NESTING_LIMIT { Err(TOO_NESTED) } else { evaluate(self) };
+        self.machine.nesting -= 1;
+        outcome
     }
 
     /// Blames a failure on `expr`, unless something inside it is already to blame.

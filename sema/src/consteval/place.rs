@@ -8,7 +8,7 @@ use super::{Frame, Outcome, UNSUPPORTED, number};
 
 impl Frame<'_, '_> {
     pub(super) fn place(&mut self, id: ExprId) -> Outcome<Place> {
-        let outcome = self.place_of(id);
+        let outcome = self.nested(|frame| frame.place_of(id));
         self.blame(id, outcome)
     }
 

@@ -74,7 +74,7 @@ impl Frame<'_, '_> {
 
     fn block(&mut self, block: &Block, entry: Flow) -> Outcome<Flow> {
         let outer = self.variables.len();
-        let flow = self.statements(&block.stmts, entry)?;
+        let flow = self.nested(|frame| frame.statements(&block.stmts, entry))?;
         self.end_scope(outer, matches!(flow, Flow::Return(_)))?;
         Ok(flow)
     }
