@@ -1,49 +1,14 @@
 //! Files in and out.
 
-use std::collections::BTreeSet;
 use std::fs::{self, Permissions};
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Write};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
-use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::path::Path;
 
 use analysis::options::{Action, Job};
 use anyhow::{Context, Result, ensure};
-use base::Files;
-
-/// The real file system. It remembers what was read.
-#[derive(Default)]
-pub struct Disk {
-    read: Mutex<BTreeSet<PathBuf>>,
-}
-
-impl Disk {
-    pub fn into_read(self) -> BTreeSet<PathBuf> {
-        self.read.into_inner().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Files for Disk {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let bytes = read_bounded(fs::File::open(path)?)?;
-        self.read.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
-        Ok(bytes)
-    }
-
-    fn identity(&self, path: &Path) -> PathBuf {
-        path.canonicalize().unwrap_or_else(|_| path.to_owned())
-    }
-}
-
-/// A device such as `/dev/zero` has no end.
-fn read_bounded(source: impl Read) -> io::Result<Vec<u8>> {
-    const LIMIT: u64 = 1 << 30;
-    let mut bytes = Vec::with_capacity(64 << 10);
-    if source.take(LIMIT + 1).read_to_end(&mut bytes)? as u64 > LIMIT {
-        return Err(io::Error::new(io::ErrorKind::FileTooLarge, "it is larger than 1 GiB"));
-    }
-    Ok(bytes)
-}
+pub use driver::Disk;
+use driver::read_bounded;
 
 pub fn read_input(path: &Path) -> Result<Vec<u8>> {
     let bytes =

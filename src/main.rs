@@ -65,7 +65,7 @@ fn compile(options: &Options, job: &Job) -> Result<Status> {
     let inputs = job.inputs.iter().map(|input| Ok(Loaded { input, bytes: disk::read_input(&input.path)? }));
     let inputs = inputs.collect::<Result<Vec<_>>>()?;
     let files = Disk::default();
-    let outcome = driver::compile(options, &inputs, Host { files: &files, fatal, exits_next: options.jobs.len() == 1 });
+    let outcome = driver::compile(options, &inputs, Host { files: &files, exits_next: options.jobs.len() == 1 });
     let differences =
         options.expectations.as_ref().map(|expected| expectations::compare(expected, options, &inputs, &outcome.log));
     log(differences.as_ref().unwrap_or(&outcome.log));
@@ -103,11 +103,6 @@ fn finish(result: Result<()>) -> Status {
 /// There is nowhere left to say that standard error is closed.
 fn log(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
-}
-
-fn fatal(text: &str) -> ! {
-    log(text);
-    driver::exit_now(Status::BadInput as u8)
 }
 
 fn report_panic(info: &PanicHookInfo) {

@@ -12,6 +12,8 @@ const PREFIX: &str = "LLVM_SYS_221_PREFIX";
 /// The last two run kernels on the CPU.
 const COMPONENTS: &[&str] = &["amdgpu", "nvptx", "passes", "linker", "irreader", "bitwriter", "mcjit", "x86codegen"];
 
+const SHIMS: [&str; 3] = ["src/output.cpp", "src/recovery.cpp", "src/shim.cpp"];
+
 fn llvm_config(arguments: &[&str]) -> Option<String> {
     let program = match env::var_os(PREFIX) {
         Some(prefix) => Path::new(&prefix).join("bin/llvm-config"),
@@ -23,9 +25,9 @@ fn llvm_config(arguments: &[&str]) -> Option<String> {
 
 fn link() -> Option<()> {
     llvm_config(&["--version"]).filter(|version| version.starts_with("22."))?;
-    println!("cargo::rerun-if-changed=src/shim.cpp");
+    SHIMS.iter().for_each(|file| println!("cargo::rerun-if-changed={file}"));
     let mut shim = cc::Build::new();
-    shim.cpp(true).cpp_link_stdlib(None).file("src/shim.cpp").warnings(false).flag("-fno-rtti");
+    shim.cpp(true).cpp_link_stdlib(None).files(SHIMS).warnings(false).flag("-fno-rtti");
     shim.flags(llvm_config(&["--cxxflags"])?.split_whitespace()).compile("rhipcc_shim");
     println!("cargo::rustc-link-lib=LLVMFileCheck");
     println!("cargo::rustc-link-search=native={}", llvm_config(&["--libdir"])?);

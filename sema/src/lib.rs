@@ -16,6 +16,9 @@ use base::{Diagnostic, Names, Sources};
 use frontend::Unit;
 use hir::gpu::Target;
 
+/// A constant whose name starts so holds the address of something for [`hir::Program::named`].
+pub const NAME_EXPRESSION: &str = "__rhipcc_name_";
+
 #[derive(Clone, Copy)]
 pub struct Options<'a> {
     pub target: &'a Target,
@@ -27,6 +30,8 @@ pub struct Options<'a> {
     pub links: bool,
     /// The user has named instances, so host code whose instances we cannot tell is no error.
     pub instantiations_given: bool,
+    /// Functions and variables that do not say where they are, are on the device.
+    pub device_by_default: bool,
     pub editor: Option<&'a editor::Editor>,
 }
 

@@ -8,7 +8,7 @@ use anyhow::Result;
 use clap::{Args, Parser};
 use driver::ir_tools::{self, Format, Request};
 
-use crate::{Status, disk, fatal, log};
+use crate::{Status, disk, log};
 
 const OTHER_FLAGS: &str = "Long flags may have one dash. Any other flag goes to LLVM, such as -global-isel, \
     -verify-machineinstrs or -stop-after=PASS; one that LLVM does not know is an error.";
@@ -132,7 +132,7 @@ impl Common {
             let is_text = matches!(request.format, Format::Assembly | Format::IrText);
             disk::check_destination(&job, if is_text { Action::Assembly } else { Action::Object })?;
         }
-        let outcome = ir_tools::run(request, &super::display_name(&self.input), &disk::read_input(&self.input)?, fatal);
+        let outcome = ir_tools::run(request, &super::display_name(&self.input), &disk::read_input(&self.input)?);
         log(&outcome.log);
         let Some(bytes) = outcome.output else { return Ok(Status::BadInput) };
         if writes {

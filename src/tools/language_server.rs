@@ -2,8 +2,8 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
-use std::{env, panic, thread};
+use std::sync::Arc;
+use std::{env, panic};
 
 use analysis::options::{Action, Input, Options, UsageFormat};
 use anyhow::{Context, Result};
@@ -36,39 +36,14 @@ pub fn main(arguments: Vec<OsString>) -> Result<Status> {
 
 struct BackEnd;
 
-/// Where the one running compile sends its result.
-static RESULT: Mutex<Option<mpsc::Sender<Vec<Usage>>>> = Mutex::new(None);
-
-fn deliver(usages: Vec<Usage>) {
-    let sender = RESULT.lock().unwrap_or_else(PoisonError::into_inner).take();
-    sender.into_iter().zip([usages]).for_each(|(sender, usages)| drop(sender.send(usages)));
-}
-
-/// LLVM cannot come back from a fatal error, so its thread is left asleep and the server goes on.
-fn abandon(text: &str) -> ! {
-    log(text);
-    deliver(Vec::new());
-    loop {
-        thread::park();
-    }
-}
-
 impl Meter for BackEnd {
     fn measure(&self, main: &Path, text: Vec<u8>, options: &Options, files: lsp::Disk) -> Vec<Usage> {
         let options =
             Options { action: Action::SyntaxOnly, resource_usage: Some(UsageFormat::Text), ..options.clone() };
-        let (input, (sender, result)) = (Input { path: main.to_owned(), is_ir: false }, mpsc::channel());
-        *RESULT.lock().unwrap_or_else(PoisonError::into_inner) = Some(sender);
-        thread::spawn(move || {
-            let host = Host { files: &*files, fatal: abandon, exits_next: false };
-            let compile = || driver::compile(&options, &[Loaded { input: &input, bytes: text }], host).kernels;
-            let kernels = panic::catch_unwind(panic::AssertUnwindSafe(compile)).unwrap_or_default().into_iter();
-            deliver(
-                kernels
-                    .map(|usage| Usage { summary: usage.summary(), symbol: usage.symbol, name: usage.name })
-                    .collect(),
-            );
-        });
-        result.recv().unwrap_or_default()
+        let (input, host) = (Input { path: main.to_owned(), is_ir: false }, Host { files: &*files, exits_next: false });
+        let compile = || driver::compile(&options, &[Loaded { input: &input, bytes: text }], host).kernels;
+        let kernels = driver::catching_crashes(|| panic::catch_unwind(panic::AssertUnwindSafe(compile)));
+        let usages = kernels.unwrap_or_default().into_iter();
+        usages.map(|usage| Usage { summary: usage.summary(), symbol: usage.symbol, name: usage.name }).collect()
     }
 }

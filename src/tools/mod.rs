@@ -4,6 +4,7 @@ mod file_check;
 mod golden;
 mod ir;
 mod language_server;
+mod rtc_layout;
 mod run;
 
 use std::ffi::{OsStr, OsString};
@@ -24,6 +25,11 @@ pub struct Tool {
 const TOOLS: &[Tool] = &[
     Tool { name: "run", about: "Run a kernel on the CPU, with checks for races and bad accesses", run: run::main },
     Tool { name: "lsp", about: "Serve an editor, over standard input and output", run: language_server::main },
+    Tool {
+        name: "rtc-layout",
+        about: "Lay out the run-time library under the names of hipRTC, NVRTC and comgr",
+        run: rtc_layout::main,
+    },
     Tool { name: "test", about: "Run golden tests: files with RUN lines", run: golden::test },
     Tool { name: "update-checks", about: "Rewrite the assertions of golden tests", run: golden::update_checks },
     Tool { name: "llc", about: "Compile LLVM IR, as LLVM's llc does", run: ir::llc },

@@ -6,7 +6,8 @@ use crate::sandbox::Sandbox;
 const ARROWS: &[(&str, &[&str])] = &[
     ("rhipcc", &["driver", "analysis", "lsp", "runner", "filetest"]),
     ("driver", &["analysis", "triton", "codegen", "llvm"]),
-    ("rtc", &["driver", "analysis"]),
+    ("rtc", &["jit", "driver"]),
+    ("jit", &["driver", "analysis"]),
     ("analysis", &["frontend", "sema"]),
     ("lsp", &["analysis", "frontend"]),
     ("sema", &["frontend"]),

@@ -31,7 +31,7 @@ fn options(flags: &str) -> Options {
 #[track_caller]
 fn compile(options: &Options, text: &[u8]) -> Vec<u8> {
     let input = Loaded { input: &options.jobs[0].inputs[0], bytes: text.to_vec() };
-    let host = Host { files: &NoFiles, fatal: |log| panic!("{log}"), exits_next: false };
+    let host = Host { files: &NoFiles, exits_next: false };
     let outcome = driver::compile(options, &[input], host);
     let Some(output) = outcome.output else { panic!("{}", outcome.log) };
     output

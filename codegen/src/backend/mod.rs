@@ -9,7 +9,8 @@ use inkwell::OptimizationLevel;
 use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::module::Module;
 use inkwell::passes::PassBuilderOptions;
-use inkwell::targets::{self, CodeModel, FileType, InitializationConfig, RelocMode, TargetMachine, TargetTriple};
+use inkwell::targets::{self, FileType, InitializationConfig};
+use llvm::{Machine, MachineKind};
 
 use crate::passes::Remat;
 pub use internalize::internalize;
@@ -29,7 +30,7 @@ pub struct Pipeline {
 }
 
 pub struct Backend {
-    machine: TargetMachine,
+    machine: Machine,
     pipeline: Pipeline,
 }
 
@@ -51,16 +52,19 @@ pub fn code_generation_level(opt_level: u8) -> OptimizationLevel {
     }
 }
 
+pub fn machine(target: &Target, opt_level: u8) -> Machine {
+    initialize();
+    Machine::borrow(MachineKind {
+        triple: target.gpu.vendor.triple(),
+        processor: target.gpu.name,
+        features: target.feature_string(),
+        level: code_generation_level(opt_level),
+    })
+}
+
 impl Backend {
     pub fn new(target: &Target, pipeline: Pipeline) -> Self {
-        initialize();
-        let level = code_generation_level(pipeline.opt_level);
-        let (triple, features) = (TargetTriple::create(target.gpu.vendor.triple()), target.feature_string());
-        let machine = targets::Target::from_triple(&triple)
-            .expect("the back end is linked in")
-            .create_target_machine(&triple, target.gpu.name, &features, level, RelocMode::PIC, CodeModel::Default)
-            .expect("the back end has a target machine");
-        Backend { machine, pipeline }
+        Backend { machine: machine(target, pipeline.opt_level), pipeline }
     }
 
     /// Gives `module` the target's triple and data layout.
@@ -94,7 +98,6 @@ impl Backend {
     }
 
     pub fn assembly(&self, module: &Module<'_>) -> Result<Vec<u8>, String> {
-        self.machine.set_asm_verbosity(true);
         self.emit(module, FileType::Assembly)
     }
 
@@ -107,6 +110,7 @@ impl Backend {
         if self.pipeline.fuse_everywhere {
             llvm::allow_contraction(module);
         }
+        self.machine.set_asm_verbosity(kind == FileType::Assembly);
         let buffer = self.machine.write_to_memory_buffer(module, kind).map_err(|error| error.to_string())?;
         Ok(buffer.as_slice().to_vec())
     }

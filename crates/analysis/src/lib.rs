@@ -89,6 +89,7 @@ fn checking<'a>(options: &'a Options, target: &'a Target) -> sema::Options<'a> {
         relocatable: options.relocatable,
         links: options.is_final(target),
         instantiations_given: !options.source.instantiations.is_empty(),
+        device_by_default: options.source.device_by_default,
         editor: None,
     }
 }

@@ -51,6 +51,12 @@ pub struct SourceOptions {
     pub host_headers: Vec<String>,
     /// Instances of templates to compile, as they are written in source.
     pub instantiations: Vec<String>,
+    /// For hipRTC and NVRTC, whose prelude is `rhipcc/run_time_prelude.h`.
+    pub at_run_time: bool,
+    /// Kernels and addresses of variables whose symbols are wanted, as they are written in source.
+    pub name_expressions: Vec<String>,
+    /// NVRTC's `-default-device`.
+    pub device_by_default: bool,
     /// Renames files in `__FILE__`.
     pub macro_prefixes: PrefixMap,
 }
@@ -128,12 +134,16 @@ fn inputs<'a>(
     let mut inputs = vec![Input::Predefined(option_macros(options, target, language)), Input::BuiltIn("<built-in>")];
     // Each flag is a text of its own, so that an open comment or a final backslash cannot swallow the next.
     inputs.extend(source.macros.iter().map(|flag| Input::Text("<command line>", directive(flag))));
-    inputs.extend(source.prelude.then_some(Input::BuiltIn("rhipcc/prelude.h")));
+    let prelude = if source.at_run_time { "rhipcc/run_time_prelude.h" } else { "rhipcc/prelude.h" };
+    inputs.extend(source.prelude.then_some(Input::BuiltIn(prelude)));
     inputs.extend(source.forced_includes.iter().map(|path| Input::Include(path)));
     inputs.push(Input::Main(main, text));
     let mention = |(index, name)| format!("static void __rhipcc_instantiate_{index}() {{ (void)&{name}; }}\n");
     let mentions: String = source.instantiations.iter().enumerate().map(mention).collect();
     inputs.extend((!mentions.is_empty()).then_some(Input::Text("<--instantiate>", mentions)));
+    let hold = |(index, expression)| format!("constexpr auto {}{index} = ({expression});\n", sema::NAME_EXPRESSION);
+    let holders: String = source.name_expressions.iter().enumerate().map(hold).collect();
+    inputs.extend((!holders.is_empty()).then_some(Input::Text("<name expressions>", holders)));
     inputs
 }
 

@@ -53,6 +53,13 @@ pub fn unwrap<'a>(bytes: &'a [u8], target: &Target) -> Result<&'a [u8], String> 
     entry.map(|&(_, contents)| contents).ok_or_else(|| format!("has no code for {}", target.id()))
 }
 
+/// The code in a binary bundle that is for one GPU.
+pub fn only_entry(bytes: &[u8]) -> Option<&[u8]> {
+    let mut entries = entries(bytes, bytes.strip_prefix(MAGIC.as_bytes())?)?;
+    entries.retain(|(id, _)| !id.starts_with(b"host"));
+    (entries.len() == 1).then(|| entries[0].1)
+}
+
 fn entries<'a>(bundle: &'a [u8], mut table: &'a [u8]) -> Option<Vec<(&'a [u8], &'a [u8])>> {
     fn number(table: &mut &[u8]) -> Option<usize> {
         u64::from_le_bytes(table.split_off(..8)?.try_into().ok()?).try_into().ok()

@@ -1,8 +1,5 @@
 //! What `llc` and `opt` do, set up as LLVM's own tools set it up, so that the text is the same.
 
-use std::cell::RefCell;
-use std::sync::OnceLock;
-
 use codegen::backend;
 use inkwell::attributes::AttributeLoc;
 use inkwell::module::Module;
@@ -52,17 +49,11 @@ pub fn set_options(tool: &str, options: &[String]) -> bool {
     llvm::set_options(tool, options)
 }
 
-/// `fatal` gets the log if LLVM gives up.
-pub fn run(request: &Request, name: &str, bytes: &[u8], fatal: fn(&str) -> !) -> Outcome {
-    let outcome = OnceLock::new();
+pub fn run(request: &Request, name: &str, bytes: &[u8]) -> Outcome {
     let work = || {
-        let (session, log) = (Session::new(true), RefCell::new(String::new()));
-        let note = |kind: &str, text: &str| *log.borrow_mut() += &format!("rhipcc: {kind}: {}\n", text.trim_end());
-        let give_up = |reason: &str| {
-            note("error", reason);
-            fatal(&log.borrow())
-        };
-        let result = llvm::on_fatal_error(&give_up, || process(&session, request, name, bytes));
+        let (session, mut log) = (Session::new(true), String::new());
+        let mut note = |kind: &str, text: &str| log += &format!("rhipcc: {kind}: {}\n", text.trim_end());
+        let result = process(&session, request, name, bytes);
         let messages = session.take_messages();
         for message in &messages {
             let kind = match message.level {
@@ -74,12 +65,9 @@ pub fn run(request: &Request, name: &str, bytes: &[u8], fatal: fn(&str) -> !) ->
         }
         let output = result.inspect_err(|error| note("error", error)).ok();
         let output = output.filter(|_| messages.iter().all(|message| message.level != Level::Error));
-        outcome.get_or_init(|| Outcome { output, log: log.take(), kernels: Vec::new() });
+        Outcome { output, log, ..Outcome::default() }
     };
-    match crate::on_large_stacks(1, work) {
-        Ok(()) => outcome.into_inner().expect("the thread has finished"),
-        Err(outcome) => outcome,
-    }
+    crate::run_step(work).unwrap_or_else(|failure| failure)
 }
 
 fn check_triple(triple: &str) -> Result<(), String> {

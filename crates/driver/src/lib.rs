@@ -4,6 +4,7 @@ mod bundle;
 pub mod code_object;
 mod cuda;
 mod device_libraries;
+mod disk;
 mod excerpt;
 pub mod ir_tools;
 mod locate;
@@ -11,8 +12,10 @@ mod pipeline;
 mod record;
 mod render;
 mod report;
+pub mod steps;
 pub mod usage;
 
+use std::fmt::Display;
 use std::num::NonZero;
 use std::sync::{Mutex, OnceLock};
 use std::{panic, thread};
@@ -22,7 +25,8 @@ use base::Files;
 use corosensei::stack::DefaultStack;
 
 pub use device_libraries::LICENSE as DEVICE_LIBRARY_LICENSE;
-pub use llvm::{FileCheck, Verdict, exit_now, report_crashes};
+pub use disk::{Disk, read_bounded};
+pub use llvm::{FileCheck, Verdict, catching_crashes, exit_now, report_crashes};
 pub use record::{Place, Point};
 
 /// Where the build found the device libraries, for tests that give clang the same ones.
@@ -35,8 +39,6 @@ const STACK_SIZE: usize = 1 << 30;
 #[derive(Clone, Copy)]
 pub struct Host<'a> {
     pub files: &'a (dyn Files + Sync),
-    /// Gets the log when LLVM gives up, which it cannot come back from.
-    pub fatal: fn(&str) -> !,
     /// The process is about to end, so freeing memory would only cost time.
     pub exits_next: bool,
 }
@@ -47,6 +49,7 @@ pub struct Loaded<'a> {
     pub bytes: Vec<u8>,
 }
 
+#[derive(Default)]
 pub struct Outcome {
     /// `None` after an error.
     pub output: Option<Vec<u8>>,
@@ -54,6 +57,14 @@ pub struct Outcome {
     pub log: String,
     /// What each kernel takes on each target, if `Options::resource_usage` asks.
     pub kernels: Vec<usage::Usage>,
+    /// The symbol of each name expression.
+    pub names: Vec<String>,
+}
+
+impl Outcome {
+    fn failure(why: impl Display) -> Self {
+        Outcome { log: format!("rhipcc: error: {why}\n"), ..Outcome::default() }
+    }
 }
 
 /// Applies `-mllvm` and `-Rpass`, which hold for the whole process, before anything is compiled. If LLVM refuses one, it
@@ -91,8 +102,9 @@ pub fn compile(options: &Options, inputs: &[Loaded], host: Host) -> Outcome {
     if let Err(outcome) = on_large_stacks(results.len(), work) {
         return outcome;
     }
-    let (outputs, reports, kernels): (Vec<_>, Vec<_>, Vec<_>) =
-        results.into_iter().filter_map(OnceLock::into_inner).collect();
+    let results = results.into_iter().filter_map(OnceLock::into_inner);
+    let (outputs, reports, kernels, mut names): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) =
+        results.map(|result| (result.output, result.report, result.kernels, result.names)).collect();
     let output = outputs.into_iter().collect::<Option<Vec<_>>>().map(|mut outputs| {
         if options.bundle && options.action != Action::SyntaxOnly {
             bundle::write(options.action, &options.targets, &outputs)
@@ -100,17 +112,21 @@ pub fn compile(options: &Options, inputs: &[Loaded], host: Host) -> Outcome {
             outputs.swap_remove(0)
         }
     });
-    Outcome { output, log: report::combine(options, &reports), kernels: kernels.concat() }
+    Outcome { output, log: report::combine(options, &reports), kernels: kernels.concat(), names: names.swap_remove(0) }
+}
+
+/// Runs one step outside [`compile`], with the same stack and the same way back from LLVM's failures.
+fn run_step<T: Send + Sync>(step: impl Fn() -> T + Sync) -> Result<T, Outcome> {
+    let result = OnceLock::new();
+    on_large_stacks(1, || _ = result.set(llvm::recover(&step)))?;
+    result.into_inner().expect("the step has run").map_err(Outcome::failure)
 }
 
 /// Runs `work` on up to `wanted` threads, this one included: a new thread would have to warm a heap of its own.
 fn on_large_stacks(wanted: usize, work: impl Fn() + Sync) -> Result<(), Outcome> {
     let count = if wanted > 1 { wanted.min(thread::available_parallelism().map_or(1, NonZero::get)) } else { 1 };
-    let stack = DefaultStack::new(STACK_SIZE).map_err(|error| Outcome {
-        output: None,
-        log: format!("rhipcc: error: cannot reserve a 1 GiB stack: {error}\n"),
-        kernels: Vec::new(),
-    })?;
+    let stack = DefaultStack::new(STACK_SIZE)
+        .map_err(|error| Outcome::failure(format!("cannot reserve a 1 GiB stack: {error}")))?;
     thread::scope(|scope| {
         let spawn = || thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, &work);
         let others: Vec<_> = (1..count).map_while(|_| spawn().ok()).collect();

@@ -7,6 +7,7 @@ use analysis::Analysis;
 use analysis::options::{Action, Options};
 use codegen::LowerOptions;
 use codegen::backend::{self, Backend, Pipeline};
+use hir::Program;
 use hir::gpu::{Target, Vendor};
 use inkwell::attributes::AttributeLoc;
 use inkwell::module::{FlagBehavior, Module};
@@ -29,24 +30,33 @@ struct Parts<'a> {
     preprocessed: Vec<u8>,
 }
 
-pub fn run(
-    options: &Options,
-    target: &Target,
-    inputs: &[Loaded],
-    host: Host,
-) -> (Option<Vec<u8>>, Vec<Record>, Vec<Usage>) {
-    let (reporter, kernels) = (Reporter::new(options), RefCell::default());
-    let output = read(options, target, inputs, host, &reporter).and_then(|mut parts| {
+/// What compiling for one target gives.
+pub struct Compiled {
+    pub output: Option<Vec<u8>>,
+    pub report: Vec<Record>,
+    pub kernels: Vec<Usage>,
+    pub names: Vec<String>,
+}
+
+pub fn run(options: &Options, target: &Target, inputs: &[Loaded], host: Host) -> Compiled {
+    let (reporter, kernels, mut names) = (Reporter::new(options), RefCell::default(), Vec::new());
+    let compile = || {
+        let mut parts = read(options, target, inputs, host, &reporter)?;
         let generator = Generator { options, target, parts: &parts, reporter: &reporter, kernels: &kernels, host };
         let output = match options.action {
             Action::SyntaxOnly if options.resource_usage.is_some() => generator.run().map(|_| Vec::new()),
             Action::Preprocess | Action::SyntaxOnly => Ok(mem::take(&mut parts.preprocessed)),
             _ => generator.run(),
         };
+        names.extend(
+            parts.units.iter().flat_map(|unit| &unit.program).flat_map(Program::named_symbols).map(str::to_owned),
+        );
         release(parts, host);
         output
-    });
-    (output.ok(), reporter.take(), kernels.into_inner())
+    };
+    let output =
+        llvm::recover(compile).unwrap_or_else(|why| Err(reporter.fail(format!("the compiler stopped: {why}"))));
+    Compiled { output: output.ok(), report: reporter.take(), kernels: kernels.into_inner(), names }
 }
 
 fn release<T>(value: T, host: Host) {
@@ -106,12 +116,9 @@ struct Generator<'a> {
 
 impl Generator<'_> {
     fn run(&self) -> Result<Vec<u8>, Stopped> {
-        let give_up = |reason: &str| {
-            self.error(format!("LLVM cannot compile this for {}: {}", self.target.gpu.name, reason.trim_end()));
-            (self.host.fatal)(&self.reporter.take_log())
-        };
+        let give_up = |why| Err(self.error(format!("LLVM cannot compile this for {}: {why}", self.target.gpu.name)));
         let has_ir = !self.parts.units.is_empty() || !self.parts.ir.is_empty();
-        let compiled = has_ir.then(|| llvm::on_fatal_error(&give_up, || self.compile())).transpose()?;
+        let compiled = has_ir.then(|| llvm::recover(|| self.compile()).unwrap_or_else(give_up)).transpose()?;
         let output = match compiled {
             Some(bytes) if self.options.action != Action::CodeObject => bytes,
             Some(ptx) if self.is_nvidia() => self.assemble(&ptx)?,
@@ -194,7 +201,7 @@ impl Generator<'_> {
         }
         let output = match action {
             Action::IrText => Ok(module.print_to_string().to_bytes().to_vec()),
-            Action::Bitcode | Action::Relocatable => Ok(module.write_bitcode_to_memory().as_slice().to_vec()),
+            Action::Bitcode | Action::Relocatable => Ok(llvm::bitcode(&module)),
             Action::Assembly => backend.assembly(&module),
             _ if self.is_nvidia() => backend.assembly(&module),
             _ => backend.object(&module),

@@ -1,7 +1,6 @@
 //! Collects diagnostics under the `-W` flags and the error limit.
 
 use std::cell::{Cell, RefCell};
-use std::slice;
 
 use analysis::Origin;
 use analysis::options::Options;
@@ -59,10 +58,6 @@ impl<'a> Reporter<'a> {
 
     pub fn take(&self) -> Vec<Record> {
         self.entries.take()
-    }
-
-    pub fn take_log(&self) -> String {
-        combine(self.options, slice::from_ref(&self.take()))
     }
 }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use base::Span;
 use la_arena::{Arena, Idx};
 
-use crate::{Body, Constant, IntKind, Ty, TypeKind, Types};
+use crate::{Address, Body, Constant, IntKind, Ty, TypeKind, Types};
 
 pub type RecordId = Idx<Record>;
 pub type EnumId = Idx<Enum>;
@@ -23,6 +23,8 @@ pub struct Program {
     /// Every function that device code defines or refers to, in clang's order. Those without a body are declarations.
     pub emitted_functions: Vec<FunctionId>,
     pub emitted_globals: Vec<GlobalId>,
+    /// What the caller of a run-time compile has named, in its order. All are emitted.
+    pub named: Vec<Address>,
     /// Some typedef is `may_alias`. Types do not remember their typedefs, so any access may then alias any other.
     pub aliases_freely: bool,
     /// Pointers to shared and private memory take 8 bytes, as on NVIDIA GPUs.
@@ -194,6 +196,13 @@ pub struct Global {
 }
 
 impl Program {
+    pub fn named_symbols(&self) -> impl Iterator<Item = &str> {
+        self.named.iter().map(|&named| match named {
+            Address::Function(function) => &*self.functions[function].symbol,
+            Address::Global(global) => &*self.globals[global].symbol,
+        })
+    }
+
     /// `None` for `void`, functions, incomplete types and sizes that overflow. A reference is laid out as a pointer.
     pub fn layout(&self, ty: Ty) -> Option<Layout> {
         let scalar = |size: u64| Some(Layout { size, align: size });

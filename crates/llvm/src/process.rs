@@ -1,12 +1,8 @@
-//! What LLVM keeps for the whole process: its options, its fatal errors and its static destructors.
+//! What LLVM keeps for the whole process: its options, its crashes and its static destructors.
 
-use std::cell::Cell;
-use std::ffi::{CStr, CString, c_char, c_int, c_void};
+use std::ffi::{CString, c_char, c_int, c_void};
 use std::ptr;
-use std::sync::Once;
 use std::sync::atomic::{AtomicI32, Ordering};
-
-use inkwell::llvm_sys::error_handling::LLVMInstallFatalErrorHandler;
 
 #[repr(C)]
 pub(crate) struct StringRef {
@@ -87,38 +83,4 @@ pub fn set_options(program: &str, options: &[String]) -> bool {
     let count = pointers.len() as c_int;
     // SAFETY: the arguments are terminated strings that are never freed; the last two pointers are optional.
     unsafe { parse_options(count, pointers.as_ptr(), overview, standard_error(), ptr::null_mut(), ptr::null(), false) }
-}
-
-type Handler<'a> = &'a dyn Fn(&str);
-
-thread_local! {
-    /// Points at the [`Handler`] of the innermost running [`on_fatal_error`].
-    static HANDLER: Cell<*const c_void> = const { Cell::new(ptr::null()) };
-}
-
-/// Runs `work`. If LLVM gives up on this thread meanwhile, `handler` gets its reason and should end the process: LLVM
-/// cannot be unwound, and aborts once the handler returns.
-pub fn on_fatal_error<T>(handler: Handler<'_>, work: impl FnOnce() -> T) -> T {
-    struct Restore(*const c_void);
-    impl Drop for Restore {
-        fn drop(&mut self) {
-            HANDLER.set(self.0);
-        }
-    }
-
-    static INSTALL: Once = Once::new();
-    // SAFETY: LLVM takes one handler for the process, and `Once` installs only one.
-    INSTALL.call_once(|| unsafe { LLVMInstallFatalErrorHandler(Some(dispatch)) });
-    let _restore = Restore(HANDLER.replace((&raw const handler).cast()));
-    work()
-}
-
-extern "C" fn dispatch(reason: *const c_char) {
-    // SAFETY: LLVM passes a terminated string.
-    let reason = unsafe { CStr::from_ptr(reason) }.to_string_lossy();
-    // SAFETY: the pointer is null, or `on_fatal_error` is still running on this thread and holds what it points at.
-    match unsafe { HANDLER.get().cast::<Handler<'_>>().as_ref() } {
-        Some(handler) => handler(&reason),
-        None => eprintln!("LLVM error: {reason}"),
-    }
 }

@@ -107,7 +107,7 @@ impl Session {
     }
 
     /// Reads the declarations of a library; linking reads the bodies that it needs. `None` leaves a message.
-    pub fn load_lazily(&self, name: &CStr, bitcode: &'static [u8]) -> Option<Module<'_>> {
+    pub fn load_lazily<'s>(&'s self, name: &CStr, bitcode: &'s [u8]) -> Option<Module<'s>> {
         let mut module = ptr::null_mut();
         // SAFETY: the bytes outlive the module, which takes over the buffer that describes them.
         unsafe {

@@ -58,7 +58,18 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn placement(&self, decl: &Decl) -> Placement {
-        self.placement_of(decl.attributes)
+        let mut placement = self.placement_of(decl.attributes);
+        placement.device |= self.is_device_by_default(decl) && matches!(decl.kind, DeclKind::Function(_));
+        placement
+    }
+
+    /// Under NVRTC's `-default-device`. What is `constexpr` is on both sides as it is.
+    pub(super) fn is_device_by_default(&self, decl: &Decl) -> bool {
+        let is_unplaced = |placement: Placement| !placement.host && !placement.on_device();
+        self.options.device_by_default
+            && !decl.specifiers.contains(Specifiers::CONSTEXPR)
+            && !self.sources.is_built_in(decl.span)
+            && is_unplaced(self.placement_of(decl.attributes))
     }
 
     pub(super) fn placement_of(&self, attributes: &[Attribute]) -> Placement {

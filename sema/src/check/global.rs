@@ -122,7 +122,9 @@ impl<'a> Checker<'a> {
     fn allocate_variable(&mut self, mut identity: Identity, decls: Vec<Declared<'a>>, ty: Ty) -> GlobalId {
         let attributes: Vec<_> = decls.iter().flat_map(|declared| declared.decl.attributes).copied().collect();
         let (span, mut placement) = (decls[0].decl.span, self.placement_of(&attributes));
-        placement.device |= self.is_texture_reference(ty);
+        let is_global = matches!(identity.parent, Parent::Namespace(_) | Parent::Record(_)) && !ty.is_const();
+        let by_default = is_global && decls.iter().all(|declared| self.is_device_by_default(declared.decl));
+        placement.device |= by_default || self.is_texture_reference(ty);
         let variable = Variable { decls, placement, ..Variable::default() };
         if let Parent::Namespace(_) = identity.parent {
             let is_private_constant = ty.is_const()

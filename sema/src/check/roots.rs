@@ -1,7 +1,7 @@
 //! The declarations that checking starts from.
 
 use frontend::ast::{Decl, DeclKind, Specifiers};
-use hir::{FunctionId, Linkage};
+use hir::{Address, Constant, FunctionId, Linkage};
 
 use super::Checker;
 use super::declare::is_specialization;
@@ -10,6 +10,7 @@ use super::fail::{Checked, Fail, bail};
 use super::function::has_body;
 use super::lookup::Wanted;
 use super::scope::{Declared, Entity, Overload};
+use crate::NAME_EXPRESSION;
 use crate::model::Side;
 
 impl<'a> Checker<'a> {
@@ -28,7 +29,12 @@ impl<'a> Checker<'a> {
             DeclKind::Function(_) if has_body(decl) && (placement.on_device() || this.mentions_lead(decl)) => {
                 this.declared_function(decl).map(|function| this.function_root(function, emission))
             }
-            DeclKind::Variable { .. } if placement.on_device() => this.variable_root(decl, emission),
+            DeclKind::Variable { .. } if this.text(decl.name).starts_with(NAME_EXPRESSION) => {
+                this.named_root(decl, emission)
+            }
+            DeclKind::Variable { .. } if placement.on_device() || this.is_device_by_default(decl) => {
+                this.variable_root(decl, emission)
+            }
             DeclKind::Variable { .. } if this.mentions_lead(decl) => {
                 let (uses, diagnostics) = this.read_host_variable(decl);
                 emission.host_uses.extend(uses);
@@ -153,6 +159,26 @@ impl<'a> Checker<'a> {
         if self.is_host_visible(global, emission) && self.program().globals[global].init.is_some() {
             self.reach(Item::Global(global), None, emission);
         }
+        Ok(())
+    }
+
+    fn named_root(&mut self, decl: &'a Decl<'a>, emission: &mut Emission) -> Checked<()> {
+        let value = match self.declared_entity(decl)? {
+            Entity::Global(holder) => self.define_variable(holder).map(|()| self.global_constant(holder))?,
+            _ => None,
+        };
+        let address = if let Some(Constant::Address { base, offset: 0 }) = value { Some(base) } else { None };
+        let Some(named) = address.filter(|&address| match address {
+            Address::Function(function) => self.model.functions[function].side == Side::Kernel,
+            Address::Global(global) => self.is_host_visible(global, emission),
+        }) else {
+            bail!(
+                decl.span,
+                "a name expression must be a kernel, or the address of a `__device__` or `__constant__` variable"
+            )
+        };
+        self.model.program.named.push(named);
+        self.reach(named.into(), Some((None, decl.span)), emission);
         Ok(())
     }
 

@@ -15,7 +15,7 @@ use driver::{Host, Loaded};
 use runner::{Checks, Config, Error, Launch, Program};
 
 use crate::disk::{self, Disk};
-use crate::{Status, fatal, log};
+use crate::{Status, log};
 use arguments::Outputs;
 use spec::Spec;
 
@@ -92,7 +92,7 @@ pub fn main(arguments: Vec<OsString>) -> Result<Status> {
 fn run(options: &Options, matches: &ArgMatches) -> Result<Status> {
     let inputs = options.jobs[0].inputs.iter().map(|input| Ok(Loaded { input, bytes: disk::read_input(&input.path)? }));
     let inputs = inputs.collect::<Result<Vec<_>>>()?;
-    let outcome = driver::compile(options, &inputs, Host { files: &Disk::default(), fatal, exits_next: true });
+    let outcome = driver::compile(options, &inputs, Host { files: &Disk::default(), exits_next: true });
     log(&outcome.log);
     let Some(ir) = outcome.output else { return Ok(Status::BadInput) };
 

@@ -1,0 +1,9 @@
+// What every file sees before its first line under hipRTC and NVRTC.
+#pragma once
+#include <rhipcc/prelude.h>
+#ifdef __CUDA__
+#include <assert.h>
+#else
+#include <hip/hip_runtime.h>
+#include <hip/hip_fp16.h>
+#endif
