@@ -64,19 +64,36 @@ __RHIP_BF16_UNARY(htrunc, h2trunc, __RHIP_FLOAT_MATH(trunc)(__RHIP_FLOAT(a)));
     return result;                                                               \
   }                                                                              \
   __RHIP_BOTH __RHIP_BF16_PAIR name2(__RHIP_BF16_PAIR a, __RHIP_BF16_PAIR b) { return {name(a.x, b.x), name(a.y, b.y)}; }
-__RHIP_BF16_BINARY(__hadd, __hadd2, a + b);
-__RHIP_BF16_BINARY(__hsub, __hsub2, a - b);
-__RHIP_BF16_BINARY(__hmul, __hmul2, a * b);
 __RHIP_BF16_BINARY(__hdiv, __h2div, a / b);
 __RHIP_BF16_BINARY(__hmin, __hmin2, __builtin_fminf(a, b));
 __RHIP_BF16_BINARY(__hmax, __hmax2, __builtin_fmaxf(a, b));
 
+#ifdef __NVPTX__
+#define __RHIP_BF16_OPERATOR(name, op)                                           \
+  __RHIP_BOTH __RHIP_BF16 name(__RHIP_BF16 a, __RHIP_BF16 b) { return a op b; }  \
+  __RHIP_BOTH __RHIP_BF16_PAIR name##2(__RHIP_BF16_PAIR a, __RHIP_BF16_PAIR b) { return a op b; }
+__RHIP_BF16_OPERATOR(__hadd, +);
+__RHIP_BF16_OPERATOR(__hsub, -);
+__RHIP_BF16_OPERATOR(__hmul, *);
+__RHIP_BOTH __RHIP_BF16 __hfma(__RHIP_BF16 a, __RHIP_BF16 b, __RHIP_BF16 c) {
+  __bf16 sum = __builtin_elementwise_fma(__builtin_bit_cast(__bf16, a), __builtin_bit_cast(__bf16, b), __builtin_bit_cast(__bf16, c));
+  return __builtin_bit_cast(__RHIP_BF16_RAW, sum);
+}
+__RHIP_BOTH __RHIP_BF16_PAIR __hfma2(__RHIP_BF16_PAIR a, __RHIP_BF16_PAIR b, __RHIP_BF16_PAIR c) {
+  auto sums = __builtin_elementwise_fma(__RHIP_BF16_LANES(a), __RHIP_BF16_LANES(b), __RHIP_BF16_LANES(c));
+  return __builtin_bit_cast(__RHIP_BF16_PAIR_RAW, sums);
+}
+#else
+__RHIP_BF16_BINARY(__hadd, __hadd2, a + b);
+__RHIP_BF16_BINARY(__hsub, __hsub2, a - b);
+__RHIP_BF16_BINARY(__hmul, __hmul2, a * b);
 __RHIP_BOTH __RHIP_BF16 __hfma(__RHIP_BF16 a, __RHIP_BF16 b, __RHIP_BF16 c) {
   return __builtin_fmaf(__RHIP_FLOAT(a), __RHIP_FLOAT(b), __RHIP_FLOAT(c));
 }
 __RHIP_BOTH __RHIP_BF16_PAIR __hfma2(__RHIP_BF16_PAIR a, __RHIP_BF16_PAIR b, __RHIP_BF16_PAIR c) {
   return {__hfma(a.x, b.x, c.x), __hfma(a.y, b.y, c.y)};
 }
+#endif
 
 #define __RHIP_BF16_TRUTH(condition) __ushort_as_bfloat16((condition) ? 0x3f80 : 0)
 __RHIP_BOTH int __hisinf(__RHIP_BF16 a) { return (a.__x & 0x7fff) == 0x7f80 ? __RHIP_SIGN(a) : 0; }

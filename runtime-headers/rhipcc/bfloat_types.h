@@ -21,6 +21,17 @@ typedef struct __attribute__((aligned(4))) { unsigned short x, y; } __RHIP_BF16_
 
 #define __RHIP_FLOAT(a) __RHIP_BFLOAT_VALUE((a).__x)
 
+// NVIDIA GPUs have instructions for pairs.
+#ifdef __NVPTX__
+namespace __rhip {
+typedef __bf16 bfloat_lanes __attribute__((ext_vector_type(2)));
+}
+#define __RHIP_BF16_LANES(a) __builtin_bit_cast(__rhip::bfloat_lanes, (__RHIP_BF16_PAIR_RAW)a)
+#define __RHIP_BF16_LANEWISE(a, op, b) __builtin_bit_cast(__RHIP_BF16_PAIR_RAW, __RHIP_BF16_LANES(a) op __RHIP_BF16_LANES(b))
+#else
+#define __RHIP_BF16_LANEWISE(a, op, b) {a.x op b.x, a.y op b.y}
+#endif
+
 #define __RHIP_BF16_ASSIGN(Type, op, assign) \
   friend __RHIP_MEMBER Type &operator assign(Type &a, const Type &b) { return a = a op b; }
 #define __RHIP_BF16_STEP(Type, op, assign, ...)                                                   \
@@ -116,9 +127,9 @@ struct __attribute__((aligned(4))) __RHIP_BF16_PAIR {
 #endif
   __RHIP_MEMBER operator __RHIP_BF16_PAIR_RAW() const { return {x.__x, y.__x}; }
 
-  friend __RHIP_MEMBER __RHIP_BF16_PAIR operator+(__RHIP_BF16_PAIR a, __RHIP_BF16_PAIR b) { return {a.x + b.x, a.y + b.y}; }
-  friend __RHIP_MEMBER __RHIP_BF16_PAIR operator-(__RHIP_BF16_PAIR a, __RHIP_BF16_PAIR b) { return {a.x - b.x, a.y - b.y}; }
-  friend __RHIP_MEMBER __RHIP_BF16_PAIR operator*(__RHIP_BF16_PAIR a, __RHIP_BF16_PAIR b) { return {a.x * b.x, a.y * b.y}; }
+  friend __RHIP_MEMBER __RHIP_BF16_PAIR operator+(__RHIP_BF16_PAIR a, __RHIP_BF16_PAIR b) { return __RHIP_BF16_LANEWISE(a, +, b); }
+  friend __RHIP_MEMBER __RHIP_BF16_PAIR operator-(__RHIP_BF16_PAIR a, __RHIP_BF16_PAIR b) { return __RHIP_BF16_LANEWISE(a, -, b); }
+  friend __RHIP_MEMBER __RHIP_BF16_PAIR operator*(__RHIP_BF16_PAIR a, __RHIP_BF16_PAIR b) { return __RHIP_BF16_LANEWISE(a, *, b); }
   friend __RHIP_MEMBER __RHIP_BF16_PAIR operator/(__RHIP_BF16_PAIR a, __RHIP_BF16_PAIR b) { return {a.x / b.x, a.y / b.y}; }
   friend __RHIP_MEMBER bool operator==(const __RHIP_BF16_PAIR &a, const __RHIP_BF16_PAIR &b) { return (a.x == b.x) & (a.y == b.y); }
   friend __RHIP_MEMBER bool operator<(const __RHIP_BF16_PAIR &a, const __RHIP_BF16_PAIR &b) { return (a.x < b.x) & (a.y < b.y); }

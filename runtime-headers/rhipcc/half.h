@@ -76,8 +76,8 @@ __RHIP_HALF_MATH(hsin, h2sin, sin);
 __RHIP_HALF_MATH(hsqrt, h2sqrt, sqrt);
 __RHIP_HALF_MATH(htrunc, h2trunc, trunc);
 __RHIP_HALF_MATH(__habs, __habs2, fabs);
-__RHIP_DEVICE __half hrcp(__half a) __RHIP_RETURN_HALF((_Float16)1 / a.data);
-__RHIP_DEVICE __half2 h2rcp(__half2 a) __RHIP_RETURN_HALF2((_Float16)1 / a.data);
+__RHIP_DEVICE __half hrcp(__half a) __RHIP_RETURN_HALF(__RHIP_HALF_QUOTIENT((_Float16)1, a.data));
+__RHIP_DEVICE __half2 h2rcp(__half2 a) __RHIP_RETURN_HALF2(__RHIP_HALF_QUOTIENT((_Float16)1, a.data));
 
 __RHIP_HALF_TO_INTEGER(short, short);
 __RHIP_HALF_TO_INTEGER(ushort, unsigned short);
@@ -96,11 +96,11 @@ __RHIP_INTEGER_TO_HALF(ull, unsigned long long);
 __RHIP_BOTH __half __hadd(__half a, __half b) __RHIP_RETURN_HALF(a.data + b.data);
 __RHIP_BOTH __half __hsub(__half a, __half b) __RHIP_RETURN_HALF(a.data - b.data);
 __RHIP_BOTH __half __hmul(__half a, __half b) __RHIP_RETURN_HALF(a.data * b.data);
-__RHIP_BOTH __half __hdiv(__half a, __half b) __RHIP_RETURN_HALF(a.data / b.data);
+__RHIP_BOTH __half __hdiv(__half a, __half b) __RHIP_RETURN_HALF(__RHIP_HALF_QUOTIENT(a.data, b.data));
 __RHIP_BOTH __half2 __hadd2(__half2 a, __half2 b) __RHIP_RETURN_HALF2(a.data + b.data);
 __RHIP_BOTH __half2 __hsub2(__half2 a, __half2 b) __RHIP_RETURN_HALF2(a.data - b.data);
 __RHIP_BOTH __half2 __hmul2(__half2 a, __half2 b) __RHIP_RETURN_HALF2(a.data * b.data);
-__RHIP_BOTH __half2 __h2div(__half2 a, __half2 b) __RHIP_RETURN_HALF2(a.data / b.data);
+__RHIP_BOTH __half2 __h2div(__half2 a, __half2 b) __RHIP_RETURN_HALF2(__RHIP_HALF_QUOTIENT(a.data, b.data));
 __RHIP_BOTH __half __hneg(__half a) __RHIP_RETURN_HALF(-a.data);
 __RHIP_BOTH __half2 __hneg2(__half2 a) __RHIP_RETURN_HALF2(-a.data);
 __RHIP_DEVICE __half __hfma(__half a, __half b, __half c) __RHIP_RETURN_HALF(__builtin_fmaf16(a.data, b.data, c.data));
@@ -140,7 +140,7 @@ __RHIP_HALF_EXTREMUM(max);
   __RHIP_BOTH bool __h##name(__half x, __half y) { _Float16 a = x.data, b = y.data; return holds; }      \
   __RHIP_BOTH __half2 __h##name##2(__half2 x, __half2 y) {                                               \
     _Float16_2 a = x.data, b = y.data;                                                                   \
-    __RHIP_RETURN_HALF2(__builtin_convertvector(-(holds), _Float16_2))                                   \
+    __RHIP_RETURN_HALF2(__RHIP_HALF_TRUTHS(holds))                                                       \
   }                                                                                                      \
   __RHIP_BOTH bool __hb##name##2(__half2 x, __half2 y) {                                                 \
     return __h##name(__low2half(x), __low2half(y)) && __h##name(__high2half(x), __high2half(y));         \

@@ -44,6 +44,26 @@ struct __half2_raw {
   };
 };
 
+#ifdef __NVPTX__
+namespace __rhip {
+// A quotient of halves is a tie, or further from one than a float's rounding error. So one Newton step stands in for
+// the long exact division of floats. It turns a zero or an infinity into zero or NaN, and there the first guess is right.
+__RHIP_BOTH _Float16 quotient(_Float16 a, _Float16 b) {
+  float inverse = __nvvm_rcp_approx_ftz_f(b), guess = a * inverse;
+  float better = __builtin_fmaf(__builtin_fmaf(-(float)b, guess, a), inverse, guess);
+  return __builtin_fabsf(better) > 0 ? better : guess;
+}
+__RHIP_BOTH _Float16_2 quotient(_Float16_2 a, _Float16_2 b) { return _Float16_2{quotient(a.x, b.x), quotient(a.y, b.y)}; }
+}
+#define __RHIP_HALF_QUOTIENT(a, b) __rhip::quotient((decltype(b))(a), b)
+#define __RHIP_HALF_DIVISION(Half)                                                                      \
+  __RHIP_MEMBER Half &operator/=(const Half &b) { data = __rhip::quotient(data, b.data); return *this; } \
+  friend __RHIP_MEMBER Half operator/(Half a, const Half &b) { return a /= b; }
+#else
+#define __RHIP_HALF_QUOTIENT(a, b) a / b
+#define __RHIP_HALF_DIVISION(Half) __RHIP_HALF_BINARY(Half, /, /=)
+#endif
+
 #define __RHIP_IF_SCALAR(T) \
   __RHIP_IF(__rhip::kind<T>::number || __is_same(T, _Float16) || __is_same(T, long double), int) = 0
 #define __RHIP_HALF_BINARY(Half, op, assign)                                                         \
@@ -56,7 +76,7 @@ struct __half2_raw {
   __RHIP_HALF_BINARY(Half, +, +=)                          \
   __RHIP_HALF_BINARY(Half, -, -=)                          \
   __RHIP_HALF_BINARY(Half, *, *=)                          \
-  __RHIP_HALF_BINARY(Half, /, /=)                          \
+  __RHIP_HALF_DIVISION(Half)                               \
   __RHIP_HALF_STEP(Half, ++, +=)                           \
   __RHIP_HALF_STEP(Half, --, -=)                           \
   __RHIP_MEMBER Half operator+() const { return *this; }   \

@@ -4,6 +4,7 @@
 #include <rhipcc/half_types.h>
 
 #define __RHIP_HALF_CALL(routine, lanes, ...) __ocml_##routine##_##lanes(__VA_ARGS__)
+#define __RHIP_HALF_TRUTHS(mask) __builtin_convertvector(-(mask), _Float16_2)
 
 #define __RHIP_OCML_HALF_1(name)                               \
   __RHIP_EXTERN_CONST _Float16 __ocml_##name##_f16(_Float16);  \

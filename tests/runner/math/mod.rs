@@ -1,5 +1,6 @@
 //! Compares every math function in the headers with the host's libm.
 
+mod halves;
 mod numbers;
 mod table;
 
@@ -30,6 +31,30 @@ const HEADERS: &[&str] = &[
 /// The starts of the names in [`HEADERS`] that need no case.
 const OTHERS: &[&str] = &["__ocml_", "__ockl_", "__rhip", "__shfl"];
 
+/// Parts of the calls that only libdevice or an AMD GPU has, or whose instructions the runner does not emulate.
+const NOT_RUN_FOR_NVIDIA: &[&str] = &[
+    "inv",
+    "erfcx",
+    "j0",
+    "j1",
+    "y0",
+    "y1",
+    "jn",
+    "yn",
+    "bessel",
+    "amd_",
+    "_rz(",
+    "_rd(",
+    "_ru(",
+    "int_rn",
+    "ll_rn",
+    "float_rn",
+    "double_rn",
+    "lrint",
+    "__tanhf",
+    "(_Float16)",
+];
+
 fn read(name: &str) -> String {
     fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/runner/math").join(name)).unwrap()
 }
@@ -53,11 +78,24 @@ fn every_function_has_a_case() {
 
 #[test]
 fn functions_match_the_host() {
-    let cases = table::cases();
+    compare(&table::cases(), "--offload-arch=gfx942");
+}
+
+#[test]
+fn nvidia_functions_match_the_host_without_libdevice() {
+    let mut cases = table::cases();
+    cases.retain(|case| !NOT_RUN_FOR_NVIDIA.iter().any(|part| case.call.contains(part)));
+    // CUDA gives these other results than HIP for a negative argument.
+    cases.retain(|case| !["__powf(x, y)", "__saturatef(x)"].contains(&&*case.call));
+    cases.iter_mut().filter(|case| case.ulps > 0.0).for_each(|case| case.ulps += 1.0);
+    compare(&cases, "--offload-arch=sm_90 -nolibdevice");
+}
+
+fn compare(cases: &[Case], flags: &str) {
     let rows: Vec<_> = TYPES.iter().flat_map(|ty| ty.rows()).collect();
     let (results, references) = thread::scope(|scope| {
-        let references = scope.spawn(|| on_host(&cases, &rows));
-        (on_device(&cases, &rows), references.join().expect("the host computes the references"))
+        let references = scope.spawn(|| on_host(cases, &rows));
+        (on_device(cases, &rows, flags), references.join().expect("the host computes the references"))
     });
     assert_eq!(references.len(), results.len());
     let outcomes = cases.iter().zip(results.chunks(ROWS)).zip(references.chunks(ROWS));
@@ -70,7 +108,7 @@ fn functions_match_the_host() {
     assert!(failures.is_empty(), "{} of {} cases fail:\n{}", failures.len(), cases.len(), failures.join("\n"));
 }
 
-fn on_device(cases: &[Case], rows: &[[u64; 5]]) -> Vec<u64> {
+fn on_device(cases: &[Case], rows: &[[u64; 5]], flags: &str) -> Vec<u64> {
     let (mut source, mut entries) = (read("device.hip"), String::new());
     for (index, Case { argument, result, call, .. }) in cases.iter().enumerate() {
         writeln!(source, "CASE(case{index}, {}, {}, {call})", TYPES[*argument].name, result.name).unwrap();
@@ -78,7 +116,7 @@ fn on_device(cases: &[Case], rows: &[[u64; 5]]) -> Vec<u64> {
     }
     writeln!(source, "__device__ Case cases[] = {{{entries}}};").unwrap();
     source += "__device__ const Case &find(int index) { return cases[index]; }";
-    let ir = support::ir(&source, &format!("--offload-arch=gfx942 -O0 -w -DROWS={ROWS}"));
+    let ir = support::ir(&source, &format!("{flags} -O0 -w -DROWS={ROWS}"));
     let config = Config { checks: Checks::None, quick: true, ..Config::default() };
     let mut program = Program::load(&ir, &config).unwrap_or_else(|error| panic!("{error}"));
     let (rows, results) = (program.upload(rows).unwrap(), program.allocate(cases.len() * ROWS * 8).unwrap());
