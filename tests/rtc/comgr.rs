@@ -1,3 +1,6 @@
+use object::Object;
+use object::read::elf::ElfFile64;
+
 use crate::client::call;
 use crate::client::comgr::{BITCODE, EXECUTABLE, RELOCATABLE, SOURCE, act, build};
 use crate::sandbox::{Sandbox, assert_has};
@@ -23,6 +26,13 @@ fn three_actions_give_the_command_lines_code_object() {
         assert!(build(&LIBRARY, gpu, BARE.as_bytes()).unwrap() == sandbox.read("row.hsaco"), "{gpu}");
     }
     assert_has(&build(&LIBRARY, "gfx942", b"\n__attribute__((global)) void k() { x; }").unwrap_err(), "<null>:2:");
+}
+
+/// tinygrad's loader takes every relocation section to be an object file's.
+#[test]
+fn code_without_relocations_has_no_section_for_them() {
+    let code = build(&LIBRARY, "gfx1100", BARE.as_bytes()).unwrap();
+    assert!(ElfFile64::<object::Endianness>::parse(&*code).unwrap().section_by_name(".rela.dyn").is_none());
 }
 
 #[test]

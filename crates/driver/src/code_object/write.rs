@@ -52,7 +52,8 @@ struct Layout {
 
 struct Headers {
     note: StringId,
-    rela: StringId,
+    /// As in lld's output there is none without relocations, which simple loaders such as tinygrad's rely on.
+    rela: Option<StringId>,
     /// For each section of the image.
     sections: Vec<(SectionIndex, StringId)>,
 }
@@ -60,7 +61,7 @@ struct Headers {
 pub fn write(mut image: Image, plan: &Plan) -> Result<Vec<u8>, LinkError> {
     let mut bytes = Vec::new();
     let mut writer = Writer::new(Endianness::Little, true, &mut bytes);
-    let headers = reserve_headers(&mut writer, &image);
+    let headers = reserve_headers(&mut writer, &image, plan);
     let tables = reserve_symbols(&mut writer, &image, &headers);
     let layout = lay_out(&mut writer, &mut image, &tables, plan)?;
     let dynamic = plan.apply(&mut image)?;
@@ -105,13 +106,16 @@ pub fn write(mut image: Image, plan: &Plan) -> Result<Vec<u8>, LinkError> {
     Ok(bytes)
 }
 
-fn reserve_headers<'a>(writer: &mut Writer<'a>, image: &Image<'a>) -> Headers {
+fn reserve_headers<'a>(writer: &mut Writer<'a>, image: &Image<'a>, plan: &Plan) -> Headers {
     writer.reserve_null_section_index();
     writer.reserve_section_index();
     writer.reserve_dynsym_section_index();
     writer.reserve_hash_section_index();
     writer.reserve_dynstr_section_index();
-    writer.reserve_section_index();
+    let rela = (plan.dynamic_count > 0).then(|| {
+        writer.reserve_section_index();
+        writer.add_section_name(b".rela.dyn")
+    });
     let mut sections = Vec::new();
     for (index, section) in image.sections.iter().enumerate() {
         if index == GOT {
@@ -122,7 +126,7 @@ fn reserve_headers<'a>(writer: &mut Writer<'a>, image: &Image<'a>) -> Headers {
     writer.reserve_symtab_section_index();
     writer.reserve_shstrtab_section_index();
     writer.reserve_strtab_section_index();
-    Headers { note: writer.add_section_name(b".note"), rela: writer.add_section_name(b".rela.dyn"), sections }
+    Headers { note: writer.add_section_name(b".note"), rela, sections }
 }
 
 fn reserve_symbols<'a>(writer: &mut Writer<'a>, image: &Image<'a>, headers: &Headers) -> Tables {
@@ -274,10 +278,12 @@ fn write_headers(writer: &mut Writer, image: &Image, headers: &Headers, layout: 
     writer.write_dynsym_section_header(layout.dynsym, 1);
     writer.write_hash_section_header(layout.hash);
     writer.write_dynstr_section_header(layout.dynstr);
-    // The loader skips relocations whose `sh_info` is not zero.
-    let rela = header(writer, headers.rela, elf::SHT_RELA, layout.rela, plan.dynamic_count as u64 * ENTRY_SIZE, 8);
-    let sh_link = writer.dynsym_index().0;
-    writer.write_section_header(&SectionHeader { sh_link, sh_entsize: ENTRY_SIZE, ..rela });
+    if let Some(name) = headers.rela {
+        // The loader skips relocations whose `sh_info` is not zero.
+        let rela = header(writer, name, elf::SHT_RELA, layout.rela, plan.dynamic_count as u64 * ENTRY_SIZE, 8);
+        let sh_link = writer.dynsym_index().0;
+        writer.write_section_header(&SectionHeader { sh_link, sh_entsize: ENTRY_SIZE, ..rela });
+    }
     for (index, section) in image.sections.iter().enumerate() {
         if index == GOT {
             writer.write_dynamic_section_header(layout.dynamic + 2 * layout.step);
