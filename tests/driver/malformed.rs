@@ -3,7 +3,17 @@
 use crate::sandbox::{KEYWORDS, Sandbox};
 
 /// Each with a part of its message.
-const PROGRAMS: &[(&str, &str)] = &[("struct A; __device__ ~A() {}", "must be a non-static member")];
+const PROGRAMS: &[(&str, &str)] = &[
+    ("struct A; __device__ ~A() {}", "must be a non-static member"),
+    ("struct A { __device__ static A() {} }; __global__ void k() { A a; }", "must be a non-static member"),
+    ("struct A { __device__ ~A(int) {} }; __global__ void k() { A a; }", "cannot have parameters"),
+    ("__device__ void f() = default; __global__ void k() { f(); }", "can be `= default`"),
+    ("__device__ int f(int n = f()); __global__ void k() { f(); }", "nest more than"),
+    ("struct A { __device__ A(A); }; __global__ void k(A *a) { A b(*a); }", "nest more than"),
+    ("struct A { int n = A{}.n; }; __global__ void k() { A a{}; }", "nest more than"),
+    ("__device__ int f() asm(\"llvm.trap\"); __global__ void k(int *p) { *p = f(); }", "`llvm.trap`"),
+    ("__device__ int n asm(\"llvm.used\") = 1;", "`llvm.used`"),
+];
 
 #[test]
 fn each_is_a_located_error() {

@@ -86,7 +86,23 @@ pub fn lower(
             cx.errors.into_inner()
         })
     });
-    if errors.is_empty() { Ok(()) } else { Err(errors) }
+    if errors.is_empty() { check_named_intrinsics(module, program).map_err(|error| vec![error]) } else { Err(errors) }
+}
+
+/// A declaration can name an intrinsic with `asm("llvm.…")`, and only LLVM knows whether its use is right.
+fn check_named_intrinsics(module: &Module<'_>, program: &Program) -> Result<(), Diagnostic> {
+    let functions = program.emitted_functions.iter().map(|&id| &program.functions[id]);
+    let functions = functions.filter(|function| !function.flags.contains(hir::FunctionFlags::BUILT_IN));
+    let globals = program.emitted_globals.iter().map(|&id| &program.globals[id]);
+    let all = functions.map(|f| (&f.symbol, f.span)).chain(globals.map(|global| (&global.symbol, global.span)));
+    let named: Vec<_> = all.filter(|(symbol, _)| symbol.starts_with("llvm.")).collect();
+    let Some(first) = named.first() else { return Ok(()) };
+    module.verify().map_err(|fault| {
+        let fault = fault.to_string();
+        let (symbol, span) = named.iter().find(|(symbol, _)| fault.contains(*symbol)).unwrap_or(first);
+        let why = fault.lines().next().unwrap_or_default();
+        Diagnostic::error(*span, format!("LLVM refuses this use of the name `{symbol}`: {why}"))
+    })
 }
 
 /// What all the functions of a module share.

@@ -16,7 +16,7 @@ use super::value::{Designator, Element, List, Operand};
 use crate::model::{Arg, Name, TemplateId};
 
 /// Designators may leave gaps, which cost memory as elements do.
-const MAX_DESIGNATED_INDEX: u64 = 1 << 24;
+const MAX_DESIGNATED_INDEX: u64 = 1 << 20;
 
 /// What remains of a list.
 type Cursor<'l> = std::iter::Peekable<std::slice::Iter<'l, Element>>;
@@ -234,7 +234,10 @@ impl Checker<'_> {
         let mut is_first = true;
         while let Some(item) = cursor.peek() {
             match item.designator {
-                Some(Designator::Index(index)) if braces == Braces::Own && index < MAX_DESIGNATED_INDEX => next = index,
+                Some(Designator::Index(MAX_DESIGNATED_INDEX..)) => {
+                    bail!(self.span_of(&item.operand), "a designated index must be less than {MAX_DESIGNATED_INDEX}")
+                }
+                Some(Designator::Index(index)) if braces == Braces::Own => next = index,
                 Some(_) if braces == Braces::Own || !is_first => break,
                 _ => {}
             }
@@ -335,9 +338,11 @@ impl Checker<'_> {
         let DeclKind::Variable { init: Some(init), .. } = decl.kind else { return Ok(None) };
         let (ty, object) = (self.program().records[record].fields[field].ty, Some(self.record_type(record)));
         let scope = self.new_scope(self.class_scope(record), ScopeKind::Function { function: None, object });
-        self.in_scope(scope, |this| {
-            let initializer = this.initializer(Some(this.unit.initializer(init)))?;
-            this.initialize(ty, &initializer, decl.span).map(Some)
+        self.deeper(decl.span, |this| {
+            this.in_scope(scope, |this| {
+                let initializer = this.initializer(Some(this.unit.initializer(init)))?;
+                this.initialize(ty, &initializer, decl.span).map(Some)
+            })
         })
     }
 

@@ -73,6 +73,16 @@ impl<'a> Checker<'a> {
     }
 
     fn function_body(&mut self, id: FunctionId, definition: Option<Declared<'a>>, span: Span) -> Checked<()> {
+        /// Bodies are checked one after another, so an endless recursion of templates takes no stack.
+        const MAX_GENERATIONS: u32 = 2048;
+        self.frame.generation = self.functions[id].generation;
+        if self.frame.generation > MAX_GENERATIONS {
+            let error =
+                Fail::new(span, format!("instances of this template call new ones more than {MAX_GENERATIONS} deep"));
+            // Host code would otherwise lose the kernels that lie further down.
+            self.frame.diagnostics.push(error.diagnostic().clone());
+            return Ok(());
+        }
         let syntax = definition.and_then(|definition| function_syntax(definition.decl));
         let written = syntax.and_then(|syntax| {
             if let Definition::Body(body) = syntax.definition { Some(self.unit.body(body)) } else { None }
@@ -99,9 +109,6 @@ impl<'a> Checker<'a> {
 
     fn written_body(&mut self, id: FunctionId, written: &'a ast::FunctionBody<'a>, span: Span, out: &mut Vec<Stmt>) {
         let prologue = match self.model.functions[id].identity.name {
-            Name::Constructor | Name::Destructor if self.prototype(id).object.is_none() => {
-                Err(Fail::new(span, "a constructor or destructor must be a non-static member of a class"))
-            }
             Name::Constructor => self.construct_subobjects(written.member_inits, span, out),
             Name::Destructor => self.schedule_destruction(span, out),
             _ => Ok(()),

@@ -251,6 +251,10 @@ impl<'a> Checker<'a> {
 
     /// The given arguments converted, then the defaults.
     pub(super) fn arguments(&mut self, function: FunctionId, args: &[Operand], span: Span) -> Checked<Vec<ExprId>> {
+        self.deeper(span, |this| this.pass_with_defaults(function, args, span))
+    }
+
+    fn pass_with_defaults(&mut self, function: FunctionId, args: &[Operand], span: Span) -> Checked<Vec<ExprId>> {
         let params = self.prototype(function).params.clone();
         let mut passed = self.pass_all(args, &params)?;
         for (index, &param) in params.iter().enumerate().skip(args.len()) {

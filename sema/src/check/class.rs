@@ -11,6 +11,7 @@ use super::declare::is_specialization;
 use super::enums::type_name;
 use super::fail::{Checked, Fail, bail};
 use super::fields::{DataMember, Traits};
+use super::instance::bulk::Bulk;
 use super::lambda::Closure;
 use super::mentions::Node;
 use super::scope::{Declared, Entity, Overloads, ScopeId, ScopeKind};
@@ -39,6 +40,9 @@ pub struct Class<'a> {
     pub virtual_table: Option<GlobalId>,
     pub inherited_constructors: FxHashMap<FunctionId, FunctionId>,
     pub closure: Option<Closure>,
+    pub bulk: Bulk,
+    /// Its bases and members, theirs, and so on. An array counts as one element.
+    pub subobjects: u32,
 }
 
 #[derive(Clone, Default)]
@@ -98,8 +102,8 @@ impl<'a> Checker<'a> {
             trivial_for_calls: true,
             may_alias: false,
         });
+        self.classes.insert(record, Class { bulk: self.bulk_of(&identity), ..class });
         self.model.records.insert(record, identity);
-        self.classes.insert(record, class);
         record
     }
 

@@ -112,6 +112,7 @@ impl<'a> Checker<'a> {
         self.classes[record].data = data;
         let own = self.own_traits(record);
         self.set_fields(record, &slots, own);
+        self.count_subobjects(record, &slots, decl.span)?;
         self.check_attributes(decl.attributes)?;
         self.check_virtual_bases(record, decl.span)?;
         if self.attribute(decl.attributes, "annotate").is_some() && decl.position == ast::Position::BUILT_IN {
@@ -127,6 +128,18 @@ impl<'a> Checker<'a> {
             slots.iter_mut().for_each(|slot| slot.packed |= self.may_be_packed(slot.field.ty));
         }
         self.place_fields(record, &shape, slots, decl.span)
+    }
+
+    fn count_subobjects(&mut self, record: RecordId, slots: &[Slot], span: Span) -> Checked<()> {
+        /// Each class can double the count, and initialising or passing an object visits them all.
+        const LIMIT: u32 = 1 << 20;
+        let inner = slots.iter().filter_map(|slot| self.types().record(self.types().innermost(slot.field.ty)));
+        let count = inner.map(|inner| self.classes[inner].subobjects).fold(slots.len() as u32, u32::saturating_add);
+        if count > LIMIT {
+            bail!(span, "this class has more than {LIMIT} members, counting those of its members and bases");
+        }
+        self.classes[record].subobjects = count;
+        Ok(())
     }
 
     /// In a packed class, a member that is no POD keeps its alignment unless its own class is packed too.

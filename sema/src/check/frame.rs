@@ -42,6 +42,8 @@ pub struct Frame {
     pub loops: u32,
     /// The statements and expressions being checked, here and in the frames that wait for this one.
     pub nesting: u32,
+    /// The generation of the function whose body needs this.
+    pub generation: u32,
     pub jumps: Jumps,
     /// How many expressions have been taken as opaque.
     pub unknowns: u32,
@@ -72,6 +74,7 @@ impl Frame {
             switches: Vec::new(),
             loops: 0,
             nesting: 0,
+            generation: 0,
             jumps: Jumps::default(),
             unknowns: 0,
             unusable: None,
@@ -90,19 +93,22 @@ impl Checker<'_> {
         work: impl FnOnce(&mut Self) -> Checked<T>,
     ) -> (Checked<T>, Frame) {
         self.frames_made += 1;
-        self.depth += 1;
-        let frame = Frame { id: self.frames_made, nesting: self.frame.nesting, ..frame };
+        let frame =
+            Frame { id: self.frames_made, nesting: self.frame.nesting, generation: self.frame.generation, ..frame };
         let outer = mem::replace(&mut self.frame, frame);
-        let result = self.check_depth(span).and_then(|()| work(self));
-        self.depth -= 1;
+        let result = self.deeper(span, work);
         (result, mem::replace(&mut self.frame, outer))
     }
 
-    fn check_depth(&self, span: Span) -> Checked<()> {
-        if self.depth > MAX_DEPTH {
+    /// Does work that another declaration's text leads to, and so may lead back to itself.
+    pub(super) fn deeper<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
+        if self.depth >= MAX_DEPTH {
             bail!(span, "declarations and template instances nest more than {MAX_DEPTH} deep");
         }
-        Ok(())
+        self.depth += 1;
+        let result = work(self);
+        self.depth -= 1;
+        result
     }
 
     /// Checks a statement or an expression inside the current one.

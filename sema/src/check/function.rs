@@ -30,6 +30,8 @@ pub struct Function<'a> {
     pub uses: Vec<(FunctionId, Span)>,
     /// It was checked as host code, so its HIR has gaps.
     pub lenient: bool,
+    /// How many instances of templates, each made by the body of the one before, led to it.
+    pub generation: u32,
 }
 
 /// Where the body comes from.
@@ -69,6 +71,22 @@ impl<'a> Function<'a> {
 
 pub fn has_body(decl: &Decl) -> bool {
     matches!(decl.kind, DeclKind::Function(function) if matches!(function.definition, Definition::Body(_)))
+}
+
+fn check_special_form(kind: FunctionKind, prototype: &Prototype, span: Span) -> Checked<()> {
+    let what = match kind {
+        FunctionKind::Constructor => "constructor",
+        FunctionKind::Destructor => "destructor",
+        FunctionKind::Conversion => "conversion function",
+        FunctionKind::Ordinary | FunctionKind::DeductionGuide => return Ok(()),
+    };
+    if prototype.object.is_none() {
+        bail!(span, "a {what} must be a non-static member of a class");
+    }
+    if kind != FunctionKind::Constructor && (prototype.variadic || !prototype.params.is_empty()) {
+        bail!(span, "a {what} cannot have parameters");
+    }
+    Ok(())
 }
 
 impl<'a> Checker<'a> {
@@ -137,6 +155,7 @@ impl<'a> Checker<'a> {
             let params = head.map(|head| this.enter_pattern(head)).transpose()?;
             Ok((params, this.resolve_prototype(syntax.ty, object, |_| true)?))
         })?;
+        check_special_form(syntax.kind, &prototype, decl.span)?;
         let side = self.side_of(decl, syntax, parent);
         let pattern = params.map(|params| Pattern { params, prototype: prototype.clone() });
         let matching = |&&overload: &&Overload| {
@@ -249,6 +268,9 @@ impl<'a> Checker<'a> {
             Some(Definition::Default) => function.origin = Origin::Memberwise,
             Some(Definition::Delete) => function.is_deleted = true,
             _ => {}
+        }
+        if self.is_templated(&callable.identity) {
+            function.generation = self.frame.generation + 1;
         }
         let is_lambda = self.closure_of(&callable.identity).is_some();
         if is_lambda || !matches!(function.origin, Origin::Written | Origin::ExplicitSpecialization) {

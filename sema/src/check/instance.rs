@@ -1,5 +1,7 @@
 //! Making template instances, and choosing the specialisation that defines each.
 
+pub(super) mod bulk;
+
 use std::rc::Rc;
 
 use base::Span;
@@ -45,7 +47,7 @@ impl<'a> Checker<'a> {
         if let Some(instance) = self.templates[template].instances.get(&args) {
             return Ok(instance.clone());
         }
-        self.count_instance(span)?;
+        self.count_instance(&args, span)?;
         let dependent = args.iter().any(|arg| self.is_dependent_arg(arg));
         let instance = match kind {
             TemplateKind::Alias if !unmatched => {
@@ -80,7 +82,8 @@ impl<'a> Checker<'a> {
         self.complete_args(template, given, span)
     }
 
-    fn count_instance(&mut self, span: Span) -> Checked<()> {
+    fn count_instance(&mut self, args: &[Arg], span: Span) -> Checked<()> {
+        self.check_bulk(args, span)?;
         self.instances_made = self.instances_made.saturating_add(1);
         if self.instances_made > MAX_INSTANCES {
             bail!(span, "this file needs more than {MAX_INSTANCES} template instances");
@@ -197,7 +200,7 @@ impl<'a> Checker<'a> {
         {
             return Ok(function);
         }
-        self.count_instance(span)?;
+        self.count_instance(&args, span)?;
         let decls = self.templates[template].decls.clone();
         let decls: smallvec::SmallVec<_> =
             decls.into_iter().map(|declared| self.bind_declaration(declared, &args)).collect();

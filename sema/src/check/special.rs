@@ -5,7 +5,7 @@ use frontend::ast::{self, Decl, DeclKind, FunctionKind};
 use hir::{ExprId, ExprKind, FieldRole, FunctionId, Quals, RecordId, Stmt, StmtKind, Ty, TypeKind};
 
 use super::Checker;
-use super::fail::Checked;
+use super::fail::{Checked, bail};
 use super::fields::Traits;
 use super::function::{Function, Origin};
 use super::scope::{Overload, Overloads};
@@ -205,7 +205,13 @@ impl<'a> Checker<'a> {
                 let (object, _) = self.own_object(span)?;
                 self.return_operand(Some(object.into()), self.prototype(id).result, span, out)
             }
-            _ => self.construct_subobjects(&[], span, out),
+            _ if types.is_empty() && self.model.functions[id].identity.name == Name::Constructor => {
+                self.construct_subobjects(&[], span, out)
+            }
+            _ => bail!(
+                span,
+                "only a default, copy or move constructor, an assignment or a destructor can be `= default`"
+            ),
         }
     }
 
