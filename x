@@ -10,6 +10,8 @@ Usage: ./x COMMAND
   run              set up, build target/release/rhipcc and compile examples/saxpy.hip
   test [ARGS]      set up, install the test tools and run the tests
   lint             check formatting, clippy's lints and the shell scripts
+  package          build a tarball and a Python wheel in target/packages
+  fuzz PART        look for crashes and hangs; `./x fuzz --help` lists the arguments
   bench [ARGS]     time rhipcc beside clang; `./x bench --help` lists the arguments
   agree ARGS       compare kernels with clang's; `./x agree --help` lists the arguments
   bench-runner     time the CPU runner beside the same loops in C
@@ -77,7 +79,7 @@ setup() {
 
 setup_tests() {
   setup
-  install_packages clang-22 csmith lld-22 llvm-22-tools neovim
+  install_packages ccache clang-22 cmake csmith lld-22 llvm-22-tools neovim ninja-build
 }
 
 command=${1:-}
@@ -99,7 +101,17 @@ case $command in
     install_packages shellcheck
     cargo fmt --all --check
     cargo clippy --locked --all-targets -- -D warnings
-    shellcheck x .ci/run .ci/seeds
+    shellcheck x packaging/build .ci/run .ci/seeds
+    ;;
+  package)
+    setup
+    install_packages python3-wheel
+    cargo build --locked --release
+    packaging/build "${CARGO_TARGET_DIR:-target}/release" target/packages
+    ;;
+  fuzz)
+    setup
+    cargo bench --locked --package rhipcc --bench fuzz -- "$@"
     ;;
   bench)
     setup_tests

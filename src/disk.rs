@@ -23,9 +23,13 @@ pub fn check_destination(job: &Job, action: Action) -> Result<()> {
         ensure!(is_text || !io::stdout().is_terminal(), "the output is binary; name a file with -o, or pass -S");
         return Ok(());
     };
+    check_not_input(output, job.inputs.iter().map(|input| &*input.path))
+}
+
+pub fn check_not_input<'a>(output: &Path, mut inputs: impl Iterator<Item = &'a Path>) -> Result<()> {
     let identity =
         |path: &Path| fs::metadata(path).ok().filter(|file| file.is_file()).map(|file| (file.dev(), file.ino()));
-    let is_input = identity(output).is_some_and(|id| job.inputs.iter().any(|input| identity(&input.path) == Some(id)));
+    let is_input = identity(output).is_some_and(|id| inputs.any(|input| identity(input) == Some(id)));
     ensure!(!is_input, "the output '{}' is also an input; name another with -o", output.display());
     Ok(())
 }
@@ -40,11 +44,15 @@ pub fn write(path: Option<&Path>, bytes: &[u8]) -> Result<()> {
             result => result.context("cannot write to standard output"),
         };
     };
-    replace(path, bytes).with_context(|| format!("cannot write '{}'", path.display()))
+    write_file(path, bytes, 0o666)
+}
+
+pub fn write_file(path: &Path, bytes: &[u8], mode: u32) -> Result<()> {
+    replace(path, bytes, mode).with_context(|| format!("cannot write '{}'", path.display()))
 }
 
 /// A regular file is replaced in one step, so that it is never seen half written. A device or a pipe is written to.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+fn replace(path: &Path, bytes: &[u8], mode: u32) -> io::Result<()> {
     let path = match fs::metadata(path) {
         Ok(existing) if !existing.is_file() => return fs::write(path, bytes),
         // A link is followed, not replaced.
@@ -52,9 +60,11 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         Err(_) => std::path::absolute(path)?,
     };
     let mut builder = tempfile::Builder::new();
-    builder.prefix(".rhipcc-").permissions(Permissions::from_mode(0o666));
-    // Only the kind is kept, because the message would name the temporary file.
-    let mut file = builder.tempfile_in(path.parent().unwrap_or(&path)).map_err(|error| error.kind())?;
-    file.as_file_mut().write_all(bytes)?;
-    file.persist(path).map(drop).map_err(|failure| failure.error)
+    builder.prefix(".rhipcc-").permissions(Permissions::from_mode(mode));
+    driver::defer_interrupts(|| {
+        // Only the kind is kept, because the message would name the temporary file.
+        let mut file = builder.tempfile_in(path.parent().unwrap_or(&path)).map_err(|error| error.kind())?;
+        file.as_file_mut().write_all(bytes)?;
+        file.persist(path).map(drop).map_err(|failure| failure.error)
+    })
 }

@@ -5,6 +5,7 @@ extern crate libmimalloc_sys;
 mod dependencies;
 mod disk;
 mod expectations;
+mod program;
 mod tools;
 
 use std::ffi::OsString;
@@ -15,6 +16,7 @@ use analysis::options::{self, Job, Options, Request};
 use anyhow::Result;
 use driver::{Host, Loaded};
 
+use crate::dependencies::Prerequisites;
 use crate::disk::Disk;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,10 +46,8 @@ fn compiler(arguments: Vec<OsString>) -> Status {
         Ok(Request::Print(text)) => finish(disk::write(None, text.as_bytes())),
         Ok(Request::Licenses) => finish(disk::write(None, licenses().as_bytes())),
         Ok(Request::Compile(options)) if !driver::configure_llvm(&options) => Status::BadUsage,
-        Ok(Request::Build(_)) => {
-            log("rhipcc: error: whole programs are not supported; pass -fcuda-is-device\n");
-            Status::BadUsage
-        }
+        Ok(Request::Build(program)) if !driver::configure_llvm(&program.device) => Status::BadUsage,
+        Ok(Request::Build(program)) => program::build(&program).unwrap_or_else(|error| finish(Err(error))),
         Ok(Request::Compile(options)) => {
             let statuses =
                 options.jobs.iter().map(|job| compile(&options, job).unwrap_or_else(|error| finish(Err(error))));
@@ -74,16 +74,23 @@ fn compile(options: &Options, job: &Job) -> Result<Status> {
         (None, Some(true)) => return Ok(Status::Success),
         _ => return Ok(Status::BadInput),
     };
-    if let Some(format) = options.resource_usage {
-        let report = driver::usage::render(&outcome.kernels, format);
-        // Standard output may be taken by the code itself.
-        if job.output.is_none() && !bytes.is_empty() { log(&report) } else { disk::write(None, report.as_bytes())? }
+    report_usage(options, &outcome.kernels, job.output.is_none() && !bytes.is_empty())?;
+    let mut prerequisites = Prerequisites::default();
+    prerequisites.extend(&files.into_read());
+    if !dependencies::write(options, job, prerequisites)? {
+        disk::write(job.output.as_deref(), &bytes)?;
     }
-    if let Some(settings) = &options.dependencies {
-        dependencies::write(settings, job, &files.into_read())?;
-    }
-    disk::write(job.output.as_deref(), &bytes)?;
     Ok(Status::Success)
+}
+
+/// `--resource-usage`, on standard output unless the code itself goes there.
+fn report_usage(options: &Options, kernels: &[driver::usage::Usage], output_is_taken: bool) -> Result<()> {
+    match options.resource_usage.map(|format| driver::usage::render(kernels, format)) {
+        Some(report) if output_is_taken => log(&report),
+        Some(report) => disk::write(None, report.as_bytes())?,
+        None => {}
+    }
+    Ok(())
 }
 
 fn licenses() -> String {

@@ -26,7 +26,7 @@ struct Session {
 /// Says how many edits it made.
 pub fn round(fuzzer: &mut Fuzzer) -> Result<usize> {
     let mut server =
-        fuzzer.command(20).arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        fuzzer.command(120).arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
     let (input, output) = (server.stdin.take().expect("it is piped"), server.stdout.take().expect("it is piped"));
     let uri = format!("file://{}/main.hip", fuzzer.scratch.path().display());
     let mut session = Session { input, output: BufReader::new(output), uri, diagnostics: Value::Null };

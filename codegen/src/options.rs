@@ -1,5 +1,6 @@
 //! The flags that change the IR.
 
+use base::PrefixMap;
 use hir::Contract;
 use hir::gpu::Target;
 
@@ -12,6 +13,7 @@ pub struct LowerOptions {
     pub value_names: bool,
     /// Attach line locations to instructions.
     pub line_tables: bool,
+    pub debug_prefixes: PrefixMap,
     /// Kernels and device variables are protected and all else hidden, as clang's driver asks; `-cc1` does not.
     pub hidden_visibility: bool,
     /// `-fgpu-rdc`.

@@ -35,10 +35,10 @@ fn link() -> Option<()> {
     for flag in llvm_config(&[&["--link-static", "--libs"], COMPONENTS].concat())?.split_whitespace() {
         println!("cargo::rustc-link-lib={}", flag.trim_start_matches("-l"));
     }
-    for archive in ["libstdc++.a", "libz.a", "libzstd.a"] {
+    for archive in ["libstdc++.a", "libgcc_eh.a", "libz.a", "libzstd.a"] {
         println!("cargo::rustc-link-lib=dylib:+verbatim={archive}");
     }
-    for library in ["m", "c", "gcc_s"] {
+    for library in ["m", "c"] {
         println!("cargo::rustc-link-lib={library}");
     }
     Some(())

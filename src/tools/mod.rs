@@ -1,5 +1,6 @@
 //! The subcommands. A plain compile pays only for comparing its first argument with their names.
 
+mod completions;
 mod file_check;
 mod golden;
 mod ir;
@@ -35,6 +36,7 @@ const TOOLS: &[Tool] = &[
     Tool { name: "llc", about: "Compile LLVM IR, as LLVM's llc does", run: ir::llc },
     Tool { name: "opt", about: "Run passes on LLVM IR, as LLVM's opt does", run: ir::opt },
     Tool { name: "FileCheck", about: "Match text against the patterns in a file", run: file_check::main },
+    Tool { name: "completions", about: "Print a completion script for bash, zsh or fish", run: completions::main },
 ];
 
 pub fn find(name: &OsStr) -> Option<&'static Tool> {

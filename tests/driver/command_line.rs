@@ -22,7 +22,7 @@ fn usage_errors_exit_with_2_and_bad_input_with_1() {
     sandbox.write("host.ll", "target triple = \"x86_64-pc-linux-gnu\"");
     sandbox.write("other.ll", "define void @f() \"target-cpu\"=\"gfx90a\" { ret void }");
     assert_has(&sandbox.log("rhipcc", 2), "no input files");
-    assert_has(&sandbox.log("rhipcc k.hip", 2), "-fcuda-is-device");
+    assert_has(&sandbox.log("rhipcc -S k.hip", 2), "-fcuda-is-device");
     assert_has(&sandbox.log("rhipcc -mllvm -no-such-option bad.ll", 2), "-no-such-option");
     assert_has(&sandbox.log("rhipcc absent.ll", 1), "cannot read 'absent.ll'");
     assert_has(&sandbox.log("rhipcc bad.ll", 1), "bad.ll:1:");

@@ -23,7 +23,8 @@ fn long_chains_compile() {
 #[test]
 fn each_limit_is_an_error_with_a_place() {
     let doubling = joined(24, "\n", |i| format!("#define M{} M{i} M{i}", i + 1));
-    let members = "struct S0 { char c; };".to_owned() + &joined(20, "", |i| format!("struct S{} {{ S{i} a, b; }};", i + 1));
+    let members =
+        "struct S0 { char c; };".to_owned() + &joined(20, "", |i| format!("struct S{} {{ S{i} a, b; }};", i + 1));
     let parameters = format!("__device__ void f({});", joined(4097, ",", |_| "int".into()));
     let recursion = format!("constexpr int f(int n) {{ return n ? f(n - 1){} : 0; }}", "+1".repeat(300));
     for (top, body, message) in [
@@ -36,8 +37,16 @@ fn each_limit_is_an_error_with_a_place() {
         (&parameters, format!("f({});", joined(4097, ",", |_| "0".into())), "more than 4096 parameters"),
         (&recursion, "constexpr int c = f(1000);".into(), "nest too deep"),
         ("template <int N> __device__ void f() { f<N + 1>(); }", "f<0>();".into(), "more than 2048 deep"),
-        ("template <int N> __global__ void g() {} template <int N> void f() { g<N * 0><<<1, 1>>>(); f<N + 1>(); } void h() { f<0>(); }", String::new(), "more than 2048 deep"),
-        ("template <class, class> struct P {}; template <class T> __device__ void f(T) { f(P<T, T>()); }", "f(0);".into(), "more than 262144 parts"),
+        (
+            "template <int N> __global__ void g() {} template <int N> void f() { g<N * 0><<<1, 1>>>(); f<N + 1>(); } void h() { f<0>(); }",
+            String::new(),
+            "more than 2048 deep",
+        ),
+        (
+            "template <class, class> struct P {}; template <class T> __device__ void f(T) { f(P<T, T>()); }",
+            "f(0);".into(),
+            "more than 262144 parts",
+        ),
         (&members, "S20 *p = 0; *p = {};".into(), "more than 1048576 members"),
         ("", "int a[] = {[1 << 20] = 1};".into(), "less than 1048576"),
         ("constexpr int f(int n) { return f(n); }", "constexpr int c = f(0);".into(), "limit of 1024"),

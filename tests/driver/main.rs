@@ -14,6 +14,7 @@ mod launches;
 mod layering;
 mod limits;
 mod malformed;
+mod programs;
 mod remat;
 mod resource_usage;
 mod sandbox;

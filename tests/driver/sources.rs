@@ -19,6 +19,9 @@ fn every_example_compiles_without_a_warning() {
     let sandbox = Sandbox::new();
     for example in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("examples")).unwrap() {
         let example = example.unwrap().path();
+        if example.is_dir() {
+            continue;
+        }
         for gpu in ["gfx942", "gfx1100"] {
             let mut command = sandbox.command(&format!("rhipcc -fcuda-is-device --offload-arch={gpu} -Werror -o out"));
             let output = command.arg(&example).output().unwrap();

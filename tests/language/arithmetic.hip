@@ -143,3 +143,12 @@ TEST(a_bit_field_promotes_by_its_width) {
   SAME_TYPE(decltype(+s.whole), int);
   SAME_TYPE(decltype(+s.positive), unsigned);
 }
+
+TEST(wide_division_and_conversion) {
+  __int128 big = (__int128)opaque(-7) * ((__int128)1 << 80), three = opaque(3);
+  unsigned __int128 positive = -big;
+  CHECK(big / three * 3 + big % three == big && positive / three * 3 + positive % three == positive);
+  CHECK((float)big == -0x7p80f && (double)big == -0x7p80 && (float)positive == 0x7p80f && (double)positive == 0x7p80);
+  CHECK((__int128)opaque(-0x7p80f) == big && (__int128)opaque(-0x7p80) == big);
+  CHECK((unsigned __int128)opaque(0x7p80f) == positive && (unsigned __int128)opaque(0x7p80) == positive);
+}

@@ -70,9 +70,9 @@ impl<'a, 'ctx> BodyCx<'a, 'ctx> {
         // Code with no lines of its own takes the line of its call when it is inlined, which is the one to report.
         let line_scope = cx.lines.filter(|_| !cx.sources.is_built_in(function.span)).map(|lines| {
             let at = cx.sources.locate(cx.sources.written(function.span).start);
-            let (file, line, start) =
+            let ((name, built_in), line, start) =
                 at.map_or((("", false), 0, 0), |at| ((&at.file.name, at.file.built_in), at.line, at.file.start));
-            let scope = lines.describe(value, &function.name, file, line);
+            let scope = lines.describe(value, &function.name, (&cx.options.debug_prefixes.apply(name), built_in), line);
             (scope, start)
         });
         let mut cleanups = Cleanups::default();
@@ -142,7 +142,7 @@ impl<'a, 'ctx> BodyCx<'a, 'ctx> {
             let scope = if at.file.start == file_start {
                 scope
             } else {
-                lines.scope_in_file(scope, (&at.file.name, at.file.built_in))
+                lines.scope_in_file(scope, (&self.cx.options.debug_prefixes.apply(&at.file.name), at.file.built_in))
             };
             lines.set_location(scope, at.line, at.column);
         }

@@ -59,7 +59,7 @@ pub fn lower(
         Builder::with(module, options.value_names, |aside| {
             let lines = options.line_tables.then(|| {
                 let file = module.get_source_file_name().to_string_lossy();
-                LineTables::new(ir, &file, PRODUCER, options.opt_level > 0)
+                LineTables::new(ir, &options.debug_prefixes.apply(&file), PRODUCER, options.opt_level > 0)
             });
             let cx = ModuleCx {
                 ir,

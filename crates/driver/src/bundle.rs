@@ -41,13 +41,17 @@ fn binary(entries: &[(String, &[u8])]) -> Vec<u8> {
     bundle
 }
 
-/// The entry for `target` if `bytes` are a binary bundle, or else all of them. The error follows the file's name.
+/// The entry for `target` if `bytes` are a bundle of binaries or of preprocessed source, or else all of them. The error follows the file's name.
 pub fn unwrap<'a>(bytes: &'a [u8], target: &Target) -> Result<&'a [u8], String> {
     if bytes.strip_prefix(COMPRESSED_MAGIC).is_some_and(|rest| rest.get(1) == Some(&0)) {
         return Err("is a compressed bundle, which is not supported".to_owned());
     }
-    let Some(table) = bytes.strip_prefix(MAGIC.as_bytes()) else { return Ok(bytes) };
-    let entries = entries(bytes, table).ok_or("is a damaged offload bundle")?;
+    let entries = match bytes.strip_prefix(MAGIC.as_bytes()) {
+        Some(table) => entries(bytes, table),
+        None if bytes.starts_with(format!("\n// {MAGIC}").as_bytes()) => preprocessed_entries(bytes),
+        None => return Ok(bytes),
+    };
+    let entries = entries.ok_or("is a damaged offload bundle")?;
     let suffix = format!("{TRIPLE}--{}", target.id());
     let entry = entries.iter().find(|(id, _)| id.ends_with(suffix.as_bytes()));
     entry.map(|&(_, contents)| contents).ok_or_else(|| format!("has no code for {}", target.id()))
@@ -58,6 +62,12 @@ pub fn only_entry(bytes: &[u8]) -> Option<&[u8]> {
     let mut entries = entries(bytes, bytes.strip_prefix(MAGIC.as_bytes())?)?;
     entries.retain(|(id, _)| !id.starts_with(b"host"));
     (entries.len() == 1).then(|| entries[0].1)
+}
+
+fn preprocessed_entries(bundle: &[u8]) -> Option<Vec<(&[u8], &[u8])>> {
+    let start = format!("\n// {MAGIC}__START__ ");
+    let entries = str::from_utf8(bundle).ok()?.split(&start).skip(1);
+    entries.map(|entry| entry.split_once('\n').map(|(id, text)| (id.as_bytes(), text.as_bytes()))).collect()
 }
 
 fn entries<'a>(bundle: &'a [u8], mut table: &'a [u8]) -> Option<Vec<(&'a [u8], &'a [u8])>> {

@@ -6,6 +6,7 @@ mod cuda;
 mod device_libraries;
 mod disk;
 mod excerpt;
+pub mod host_object;
 pub mod ir_tools;
 mod locate;
 mod pipeline;
@@ -26,7 +27,7 @@ use corosensei::stack::DefaultStack;
 
 pub use device_libraries::LICENSE as DEVICE_LIBRARY_LICENSE;
 pub use disk::{Disk, read_bounded};
-pub use llvm::{FileCheck, Verdict, catching_crashes, exit_now, report_crashes};
+pub use llvm::{FileCheck, Verdict, catching_crashes, defer_interrupts, exit_now, report_crashes};
 pub use record::{Place, Point};
 
 /// Where the build found the device libraries, for tests that give clang the same ones.

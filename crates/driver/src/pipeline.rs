@@ -239,6 +239,7 @@ impl Generator<'_> {
             opt_level: options.opt_level,
             value_names: options.action == Action::IrText,
             line_tables: options.line_tables,
+            debug_prefixes: options.debug_prefixes.clone(),
             hidden_visibility: options.hidden_visibility,
             relocatable: options.relocatable,
             strict_aliasing: options.strict_aliasing,

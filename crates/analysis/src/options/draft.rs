@@ -40,6 +40,7 @@ pub struct Draft {
     inputs: Vec<Input>,
     /// From `-x`.
     pub inputs_are_ir: Option<bool>,
+    pub is_preprocessed: bool,
     writes_dependencies: bool,
     pub dependencies: Dependencies,
     pub expectations: Expectations,
@@ -116,6 +117,9 @@ impl Draft {
         if has_host_code {
             return self.whole_program(files);
         }
+        if self.host.leaves_out_device {
+            return Err("--cuda-host-only applies only to a whole program for AMD GPUs".to_owned());
+        }
         if let Some(name) = self.host.languages.iter().flatten().find(|&&name| name != "hip") {
             return Err(format!("'{name}' for -x has no device code; expected hip or cuda"));
         }
@@ -131,6 +135,7 @@ impl Draft {
         let refused = [
             (self.stage == Stage::Assembly, "-S"),
             (self.emit_llvm, "-emit-llvm"),
+            (self.is_preprocessed, "preprocessed input, as distributed builds send it,"),
             (self.options.relocatable, "-fgpu-rdc"),
             (self.options.source.language == Some(Language::Cuda), "-x cuda"),
             (!self.expectations.prefixes.is_empty(), "-verify"),
@@ -187,6 +192,10 @@ impl Draft {
         }
         // As in clang's CUDA, the default reaches into libdevice too.
         options.math.fuse_everywhere |= nvidia.is_some() && !self.contract_given;
+        if self.is_preprocessed {
+            // They have had their effect.
+            (options.source.macros, options.source.forced_includes) = Default::default();
+        }
         if self.cc1 {
             (options.source.prelude, options.device_libraries) = (false, false);
             options.math.flush_denormals.get_or_insert(false);

@@ -231,6 +231,8 @@ fn resource_usage(draft: &mut Draft, name: &str) -> Result<(), String> {
 }
 
 fn language(draft: &mut Draft, name: &str) -> Result<(), String> {
+    draft.is_preprocessed |= name == "hip-cpp-output";
+    let name = if name == "hip-cpp-output" { "hip" } else { name };
     let for_host = program::HOST_LANGUAGES.iter().map(|&(known, _)| known).chain(["hip"]).find(|&known| known == name);
     draft.host.language = for_host;
     let language = if name == "hip" { Language::Hip } else { Language::Cuda };

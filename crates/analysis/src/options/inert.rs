@@ -13,7 +13,7 @@ const EXACT: &str = "-fPIC -fpic -fPIE -fpie -fno-pic -fno-PIC -fno-pie -fno-PIE
     -expt-relaxed-constexpr -expt-extended-lambda -extended-lambda --no-cuda-version-check -restrict --restrict \
     -fopenmp -fno-openmp -fopenmp-simd -static -static-libstdc++ -static-libgcc -static-pie -s -r -nodefaultlibs \
     -nostartfiles -nostdlib++ -frtlib-add-rpath -fno-rtlib-add-rpath -fno-plt -fstack-clash-protection -fno-lto -flto \
-    -fasynchronous-unwind-tables -funwind-tables -fno-semantic-interposition -dumpversion -dumpmachine \
+    -fasynchronous-unwind-tables -funwind-tables -fno-semantic-interposition -fminimize-whitespace -dumpversion -dumpmachine \
     -forward-unknown-to-host-compiler --forward-unknown-to-host-compiler -allow-unsupported-compiler";
 
 const PREFIXES: &str = "-Wl, -Wa, -l -L -march= -mtune= -mavx -msse -mfma -mf16c -fvisibility= -fdiagnostics- \

@@ -15,6 +15,7 @@ pub const FLAGS: &[Flag] = &[
     flag(&["--host-compiler"], PathFlag("CLANG", |d, path| d.host.tools.compiler = Some(path)),
         "Compile host code, and link, with CLANG [default: ROCm's, or the clang++ on PATH]"),
     flag(&["--rocm-path"], PathFlag("DIR", |d, path| d.host.tools.rocm = Some(path)), "Take HIP's headers and runtime from DIR"),
+    flag(&["--cuda-host-only", "--offload-host-only"], Switch(|d| d.host.leaves_out_device = true), "Leave out the device code"),
     flag(&["-v"], Switch(|d| d.host.tools.verbose = true), "Show the commands that are run"),
 ];
 
@@ -56,8 +57,9 @@ pub enum Goal {
 pub struct Source {
     /// It has one input. When linking, the output only names the object.
     pub job: Job,
-    /// `None` is HIP.
-    pub host_language: Option<&'static str>,
+    /// As clang's `-x` takes it.
+    pub language: &'static str,
+    pub has_device_code: bool,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -79,6 +81,7 @@ pub struct Tools {
 #[derive(Default)]
 pub struct HostDraft {
     pub tools: Tools,
+    pub leaves_out_device: bool,
     /// The host's flags, with `None` in the place of each input.
     pub words: Vec<Option<OsString>>,
     /// From `-x`.
@@ -114,7 +117,13 @@ impl HostDraft {
                 arguments.push(if is_linked(&input.path) {
                     Argument::Linked(input.path)
                 } else {
-                    sources.push(source(input, language, &goal, output.as_deref())?);
+                    let language = language.unwrap_or_else(|| language_of(&input.path));
+                    let job = job(input, &goal, output.as_deref())?;
+                    sources.push(Source {
+                        job,
+                        language,
+                        has_device_code: language == "hip" && !self.leaves_out_device,
+                    });
                     Argument::Source
                 });
             }
@@ -130,7 +139,7 @@ impl HostDraft {
     }
 }
 
-fn source(input: Input, language: Option<&'static str>, goal: &Goal, output: Option<&Path>) -> Result<Source, String> {
+fn job(input: Input, goal: &Goal, output: Option<&Path>) -> Result<Job, String> {
     let path = &input.path;
     if input.is_ir || has_extension(path, &["bc"]) {
         return Err(format!("'{}' is device code alone; pass -fcuda-is-device", path.display()));
@@ -140,9 +149,12 @@ fn source(input: Input, language: Option<&'static str>, goal: &Goal, output: Opt
         (Goal::Preprocess | Goal::Objects, Some(path)) => (path.as_os_str() != "-").then(|| path.to_owned()),
         _ => Some(Path::new(path.file_name().unwrap_or_default()).with_extension("o")),
     };
+    Ok(Job { inputs: vec![input], output })
+}
+
+fn language_of(path: &Path) -> &'static str {
     let by_name = HOST_LANGUAGES.iter().find(|(_, extension)| has_extension(path, extension.as_slice()));
-    let host_language = language.or(by_name.map(|&(name, _)| name)).filter(|&name| name != "hip");
-    Ok(Source { job: Job { inputs: vec![input], output }, host_language })
+    by_name.map_or("hip", |&(name, _)| name)
 }
 
 fn is_linked(path: &Path) -> bool {

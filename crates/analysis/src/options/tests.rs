@@ -159,7 +159,7 @@ fn the_host_gets_its_flags_as_written_and_in_order() {
         program.arguments.iter().map(spell).collect::<Vec<_>>().join(" "),
         "-O2 SOURCE -I inc -DA=1 -lm x.a -mavx512f -fno-fast-math SOURCE -Wl,-z,now -isystemsys -Xclang -fno-common -W"
     );
-    assert_eq!(program.sources.iter().map(|source| source.host_language).collect::<Vec<_>>(), [None, Some("c")]);
+    assert_eq!(program.sources.iter().map(|source| source.language).collect::<Vec<_>>(), ["hip", "c"]);
     assert_eq!((program.goal, program.device.opt_level), (Goal::Link("app".into()), 1));
 }
 

@@ -144,6 +144,9 @@ pub fn provide_math() {
     fn narrow(bits: u16) -> f32 {
         f32::from_bits(bits.into())
     }
+    fn widen(register: f32) -> f32 {
+        half::f16::from_bits(register.to_bits() as u16).to_f32()
+    }
     static PROVIDE: Once = Once::new();
     PROVIDE.call_once(|| {
         provide! {
@@ -155,6 +158,25 @@ pub fn provide_math() {
             c"ldexpf" => |x: f32, power: i32| -> f32 { libm::ldexpf(x, power) }
             c"frexp" => |x: f64, power: &mut i32| -> f64 { let parts = libm::frexp(x); *power = parts.1; parts.0 }
             c"frexpf" => |x: f32, power: &mut i32| -> f32 { let parts = libm::frexpf(x); *power = parts.1; parts.0 }
+            c"__divti3" => |x: i128, y: i128| -> i128 { x.checked_div(y).unwrap_or(x) }
+            c"__modti3" => |x: i128, y: i128| -> i128 { x.checked_rem(y).unwrap_or(0) }
+            c"__udivti3" => |x: u128, y: u128| -> u128 { x.checked_div(y).unwrap_or(x) }
+            c"__umodti3" => |x: u128, y: u128| -> u128 { x.checked_rem(y).unwrap_or(0) }
+            c"__fixsfti" => |x: f32| -> i128 { x as i128 }
+            c"__fixdfti" => |x: f64| -> i128 { x as i128 }
+            c"__fixhfti" => |x: f32| -> i128 { widen(x) as i128 }
+            c"__fixunssfti" => |x: f32| -> u128 { x as u128 }
+            c"__fixunsdfti" => |x: f64| -> u128 { x as u128 }
+            c"__fixunshfti" => |x: f32| -> u128 { widen(x) as u128 }
+            c"__floattisf" => |x: i128| -> f32 { x as f32 }
+            c"__floattidf" => |x: i128| -> f64 { x as f64 }
+            c"__floattihf" => |x: i128| -> f32 { narrow(half::f16::from_f32(x as f32).to_bits()) }
+            c"__floatuntisf" => |x: u128| -> f32 { x as f32 }
+            c"__floatuntidf" => |x: u128| -> f64 { x as f64 }
+            c"__floatuntihf" => |x: u128| -> f32 { narrow(half::f16::from_f32(x as f32).to_bits()) }
+            c"__extendhfsf2" => |x: f32| -> f32 { widen(x) }
+            c"__extendhfdf2" => |x: f32| -> f64 { widen(x).into() }
+            c"__truncsfhf2" => |x: f32| -> f32 { narrow(half::f16::from_f32(x).to_bits()) }
             c"__truncsfbf2" => |x: f32| -> f32 { narrow(half::bf16::from_f32(x).to_bits()) }
             c"__truncdfbf2" => |x: f64| -> f32 { narrow(half::bf16::from_f32(round_to_odd(x)).to_bits()) }
             c"__truncdfhf2" => |x: f64| -> f32 { narrow(half::f16::from_f32(round_to_odd(x)).to_bits()) }

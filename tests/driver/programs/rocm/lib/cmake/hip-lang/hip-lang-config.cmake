@@ -1,0 +1,1 @@
+# CMake insists on this file. The stand-in runtime is all in its header.
