@@ -11,4 +11,4 @@ pub mod token;
 
 pub use lex::lexemes;
 #[cfg(feature = "parser")]
-pub use parse::{Lazy, Member, NamespaceId, Unit, balance, keywords};
+pub use parse::{Lazy, Member, NamespaceId, Replacing, Unit, balance, keywords};

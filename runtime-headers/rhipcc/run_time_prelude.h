@@ -3,6 +3,10 @@
 #include <rhipcc/prelude.h>
 #ifdef __CUDA__
 #include <assert.h>
+#include <initializer_list>
+#ifdef __CLANG_RDC__
+#define __CUDACC_RDC__ 1
+#endif
 #else
 #include <hip/hip_runtime.h>
 #include <hip/hip_fp16.h>

@@ -40,7 +40,8 @@ fn flags_mean_what_they_do_to_nvrtc() {
     ] {
         assert_has(&ptx(source, &flags.split(' ').collect::<Vec<_>>()), instruction);
     }
-    let macros = "#if !__CUDACC_RTC__ || __CUDACC_VER_MAJOR__ != 12 || A != 2 || defined(B)\n#error\n#endif";
+    let macros =
+        "#if !__CUDACC_RTC__ || __CUDACC_VER_MAJOR__ != 12 || A != 2 || defined(B) || __GNUC__\n#error\n#endif";
     ptx(macros, &["--define-macro=A=2", "-D B", "--undefine-macro=B"]);
     for flag in ["--frobnicate", "-arch=sm_70", "-dlto", "--optix-ir"] {
         let program = cuda(source);
@@ -59,8 +60,41 @@ fn code_may_be_on_the_device_by_default() {
 }
 
 #[test]
+fn source_may_bring_its_own_standard_library() {
+    let source = r#"
+        typedef long long int64_t;
+        namespace mine { typedef unsigned long long uint64_t; }
+        using namespace mine;
+        __device__ int time = 3;
+        namespace std {
+        template <class A, class B> struct is_same { static const int value = 0; };
+        template <class A> struct is_same<A, A> { static const int value = 7; };
+        template <class T> struct numeric_limits;
+        template <> struct numeric_limits<int> { static constexpr int max() { return 5; } };
+        template <class T> class complex;
+        template <class T> class complex { public: T part; T real() const; };
+        template <class T> T complex<T>::real() const { return part; }
+        template <class T> T max([[maybe_unused]] T a, T b) noexcept { return b; }
+        template <class T> using pointer_t = T *;
+        template <class T> using pointer_t = T *;
+        using ::sqrt;
+        }
+        static_assert(std::is_same<int64_t, long long>::value == 7 && std::is_same<uint64_t, unsigned long>::value == 0);
+        static_assert(std::numeric_limits<int>::max() == 5 && sizeof(std::complex<float>) == 4);
+        __global__ void k(std::pointer_t<int64_t> x, std::complex<float> c) { x[0] = std::max(99, 42); x[1] = std::sqrt(c.real()) + time; }"#;
+    let text = ptx(source, &["-default-device"]);
+    assert_has(&text, ".entry _Z1kPxSt7complexIfE");
+    assert!(text.contains(", 42;") && !text.contains(", 99;"), "{text}");
+
+    // Once a standard header is included, functions add to it.
+    let source = "#include <cmath>\ntypedef long long int64_t; struct S {}; namespace std { __device__ S abs(S s) { return s; } }
+        __global__ void k(int64_t *x) { *x = std::abs(-2.0); std::abs(S()); }";
+    assert_has(&ptx(source, &[]), ".entry _Z1kPx(");
+}
+
+#[test]
 fn relocatable_ptx_may_call_other_files() {
-    let source = "__device__ int other(); __device__ int mine() { return other(); }";
+    let source = "__device__ int other(); __device__ int mine() { return other() + __CUDACC_RDC__; }";
     let text = ptx(source, &["-dc"]);
     assert_has(&text, ".extern .func  (.param .b32 func_retval0) _Z5otherv");
     assert_has(&text, ".visible .func  (.param .b32 func_retval0) _Z4minev");

@@ -56,7 +56,7 @@ fn check(
         diagnostics.extend(more.into_iter().filter(|new| line(new).is_none_or(|line| !broken.contains(&line))));
     };
     add(&mut diagnostics, frontend::balance(&mut tokens, names, sources));
-    let unit = Unit::parse(&arena, names, tokens, library, options.source.standard);
+    let unit = Unit::parse(&arena, names, tokens, library, options.source.standard, frontend::Replacing::Nothing);
     add(&mut diagnostics, unit.diagnostics());
     // An instance that cannot be told is no fault in the host code, so it is only a warning.
     let checking =

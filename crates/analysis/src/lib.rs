@@ -11,7 +11,7 @@ use std::path::Path;
 
 use base::{Diagnostic, Files, Names, Sources};
 use bumpalo::Bump;
-use frontend::Unit;
+use frontend::{Replacing, Unit};
 use hir::gpu::Target;
 
 use crate::options::Options;
@@ -71,7 +71,14 @@ fn check(
     if diagnostics.iter().any(Diagnostic::is_error) {
         return (None, diagnostics);
     }
-    let unit = Unit::parse(&arena, names, preprocessed.tokens, preprocessed.library, options.source.standard);
+    let is_standard = |header: &&str| !header.contains(['.', '/']);
+    let replacing = match (options.source.at_run_time, preprocessed.built_in_includes.iter().any(is_standard)) {
+        (false, _) => Replacing::Nothing,
+        (true, true) => Replacing::Definitions,
+        (true, false) => Replacing::Library,
+    };
+    let unit =
+        Unit::parse(&arena, names, preprocessed.tokens, preprocessed.library, options.source.standard, replacing);
     diagnostics.extend(unit.diagnostics());
     if diagnostics.iter().any(Diagnostic::is_error) {
         return (None, diagnostics);

@@ -13,15 +13,11 @@ use crate::{Error, Language};
 const INPUT: &str = "source";
 
 /// What hipRTC and NVRTC define and assume. The caller's flags follow, and so override them.
-const HIP_DEFAULTS: &[&str] = &["-xhip", "-D__HIPCC_RTC__", "-D__HIP_PLATFORM_AMD__"];
-const CUDA_DEFAULTS: &[&str] = &[
-    "-xcuda",
-    "-prec-sqrt=true",
-    "-D__CUDACC_RTC__",
-    "-D__CUDACC_VER_MAJOR__=12",
-    "-D__CUDACC_VER_MINOR__=9",
-    "-D__CUDACC_VER_BUILD__=0",
-];
+const HIP_DEFAULTS: &str = "-xhip -D__HIPCC_RTC__ -D__HIP_PLATFORM_AMD__";
+/// Headers that find a host compiler or system go on to use its library, so NVRTC names none.
+const CUDA_DEFAULTS: &str = "-xcuda -std=c++17 -prec-sqrt=true -D__CUDACC_RTC__ -D__NV_BUILTIN_INITIALIZER_LIST \
+    -D__CUDACC_VER_MAJOR__=12 -D__CUDACC_VER_MINOR__=9 -D__CUDACC_VER_BUILD__=0 \
+    -U__clang__ -U__GNUC__ -U__linux__ -U__unix__ -U__x86_64__";
 
 /// Names are without their dashes, since NVRTC takes most with one or two.
 const GPU_FLAGS: &str = "offload-arch gpu-architecture arch cuda-gpu-arch amdgpu-target mcpu target-cpu gencode";
@@ -40,6 +36,7 @@ const INERT: &str = "pch create-pch use-pch pch-dir pch-verbose pch-messages ins
 const RESPELLED: &[(&str, &[&str])] = &[
     ("minimal", &["-D__CUDACC_RTC_MINIMAL__"]),
     ("device-int128", &["-D__CUDACC_RTC_INT128__"]),
+    ("device-debug G", &["-G", "-D__CUDACC_DEBUG__"]),
     ("device-c dc", &["-rdc=true"]),
     ("fdevice-syntax-only", &["-fsyntax-only"]),
 ];
@@ -100,7 +97,7 @@ impl Words {
 pub fn read(language: Language, words: Words, files: &dyn Files) -> Result<(Box<Options>, String), Error> {
     let defaults = if language == Language::Hip { HIP_DEFAULTS } else { CUDA_DEFAULTS };
     let native = (language == Language::Hip && !words.names_gpu()).then_some("--offload-arch=native");
-    let fixed = defaults.iter().copied().chain(["-fcuda-is-device", INPUT]).chain(native);
+    let fixed = defaults.split(' ').chain(["-fcuda-is-device", INPUT]).chain(native);
     let (mut arguments, mut device_by_default) = (fixed.map(OsString::from).collect::<Vec<_>>(), false);
     for word in words.0 {
         if let Some((_, ours)) = RESPELLED.iter().find(|(names, _)| is_among(&word, names)) {

@@ -159,6 +159,7 @@ impl<'a> Parser<'_, 'a> {
         let open = self.at;
         self.bump();
         let opens = matches!(self.kind(), RightParen | Ellipsis)
+            || self.is_attribute_at(self.at)
             || self.starts_type(place)? && !self.is_functional_cast(Place::Parameter)?;
         self.seek(open);
         Ok(opens)

@@ -42,6 +42,7 @@ use rustc_hash::FxHashSet;
 
 pub use self::balance::balance;
 pub use self::keywords::keywords;
+pub use self::namespaces::Replacing;
 
 use self::brackets::Source;
 use self::cursor::{Bookmark, Parser};
@@ -103,6 +104,7 @@ impl<'a> Unit<'a> {
         tokens: Vec<Token>,
         library: Box<dyn Library + 'a>,
         standard: u32,
+        replacing: Replacing,
     ) -> Self {
         let (source, diagnostics) = Source::new(arena, names, &tokens, None);
         let mut unit = Unit {
@@ -112,7 +114,7 @@ impl<'a> Unit<'a> {
             sources: RefCell::new(vec![source]),
             library: RefCell::new(library),
             loaded: RefCell::default(),
-            namespaces: RefCell::default(),
+            namespaces: RefCell::new(Namespaces::new(replacing)),
             scopes: RefCell::default(),
             decl_count: Cell::new(0),
             declarations: &[],
@@ -157,6 +159,13 @@ impl<'a> Unit<'a> {
     /// Everything declared as `name` directly in `namespace`, wherever in the file; built-in declarations first.
     pub fn members(&self, namespace: NamespaceId, name: Symbol) -> Vec<Member<'a>> {
         members_of(self.table_with(name).members(namespace, name))
+    }
+
+    /// Whether two declarations of one name in `namespace` may be of one entity, which a built-in one and the one that
+    /// [replaces](Replacing) it are not.
+    pub fn may_redeclare(&self, namespace: NamespaceId, first: &Decl, second: &Decl) -> bool {
+        (first.position == Position::BUILT_IN) == (second.position == Position::BUILT_IN)
+            || !self.namespaces.borrow().is_replaced(namespace, first.name)
     }
 
     /// `namespace::name` as seen from `at`, through inline namespaces and using-directives.

@@ -6,7 +6,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::scopes::{Kind, Meaning};
 use super::{Member, NamespaceId};
-use crate::ast::{Decl, Position};
+use crate::ast::{Decl, DeclKind, Position, Specifiers};
 
 /// Where a declaration stands, which decides who sees it.
 #[derive(Clone, Copy)]
@@ -33,6 +33,46 @@ pub struct Entry<'a> {
     pub origin: Origin,
 }
 
+/// Which of the user's declarations take the place of the built-in ones of their name, as far as the user's code can
+/// tell. hipRTC and NVRTC have no standard library, so source that is written for them brings its own.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Replacing {
+    Nothing,
+    /// Those of types and variables, which could otherwise only clash.
+    Definitions,
+    /// Also whatever is declared in a built-in namespace such as `std`.
+    Library,
+}
+
+impl Replacing {
+    /// Whether `entry` hides a built-in declaration in `namespace`.
+    fn hides(self, entry: &Entry, namespace: NamespaceId) -> bool {
+        let (Member::Decl(decl) | Member::Enumerator(decl, _)) = entry.member else { return false };
+        let is_definition = match decl.kind {
+            DeclKind::Alias(_) | DeclKind::Enum(_) => true,
+            DeclKind::Class(class) => class.members.is_some(),
+            DeclKind::Variable { .. } => !decl.specifiers.contains(Specifiers::EXTERN),
+            DeclKind::Using => entry.meaning.kind == Kind::Type,
+            _ => false,
+        };
+        let is_library = self == Replacing::Library && namespace != NamespaceId::GLOBAL && decl.namespace == namespace;
+        self != Replacing::Nothing && !entry.origin.built_in && (is_definition || is_library)
+    }
+
+    fn apply(self, mut found: Entries<'_>) -> Entries<'_> {
+        if self != Replacing::Nothing {
+            let users: Entries = found.iter().filter(|entry| !entry.origin.built_in).copied().collect();
+            found.retain(|entry| match entry.member {
+                Member::Decl(decl) | Member::Enumerator(decl, _) if entry.origin.built_in => {
+                    !users.iter().any(|user| self.hides(user, decl.namespace))
+                }
+                _ => true,
+            });
+        }
+        found
+    }
+}
+
 pub type Entries<'a> = SmallVec<[Entry<'a>; 4]>;
 type NamespaceSet = SmallVec<[NamespaceId; 8]>;
 
@@ -45,24 +85,29 @@ struct Namespace {
 }
 
 pub struct Namespaces<'a> {
+    pub replacing: Replacing,
     namespaces: Vec<Namespace>,
     children: FxHashMap<(NamespaceId, Symbol), NamespaceId>,
     entries: FxHashMap<(NamespaceId, Symbol), SmallVec<[Entry<'a>; 1]>>,
     additions: FxHashMap<Symbol, Vec<&'a Decl<'a>>>,
 }
 
-impl Default for Namespaces<'_> {
-    fn default() -> Self {
+impl<'a> Namespaces<'a> {
+    pub fn new(replacing: Replacing) -> Self {
         Namespaces {
+            replacing,
             namespaces: vec![Namespace::default()],
             children: FxHashMap::default(),
             entries: FxHashMap::default(),
             additions: FxHashMap::default(),
         }
     }
-}
 
-impl<'a> Namespaces<'a> {
+    pub fn is_replaced(&self, namespace: NamespaceId, name: Symbol) -> bool {
+        let mut entries = self.entries.get(&(namespace, name)).into_iter().flatten();
+        self.replacing != Replacing::Nothing && entries.any(|entry| self.replacing.hides(entry, namespace))
+    }
+
     fn get(&self, id: NamespaceId) -> &Namespace {
         &self.namespaces[id.0 as usize]
     }
@@ -173,7 +218,7 @@ impl<'a> Namespaces<'a> {
                 pending.extend(searched[first..].iter().flat_map(|&id| self.nominated(id, at)));
             }
         }
-        found
+        self.replacing.apply(found)
     }
 
     pub fn unqualified(
@@ -205,6 +250,6 @@ impl<'a> Namespaces<'a> {
                 break;
             }
         }
-        found
+        self.replacing.apply(found)
     }
 }

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::cursor::Parser;
-use super::namespaces::{Entries, Entry};
+use super::namespaces::{Entries, Entry, Replacing};
 use super::{Lazy, Member, NamespaceId};
 use crate::ast::{Access, Decl};
 
@@ -244,7 +244,10 @@ impl<'a> Parser<'_, 'a> {
     pub fn declared_in(&self, home: Home, name: Symbol) -> Option<Meaning> {
         match home {
             Home::Namespace => {
-                let entries = self.unit.table_with(name).members(self.namespace, name);
+                let table = self.unit.table_with(name);
+                let mut entries = table.members(self.namespace, name);
+                let is_built_in = self.source.origin(0).built_in;
+                entries.retain(|entry| table.replacing == Replacing::Nothing || entry.origin.built_in == is_built_in);
                 entries.iter().map(|entry| entry.meaning).find(|meaning| meaning.kind == Kind::Type)
             }
             Home::Class(scope) => self.unit.scopes.borrow().find(scope, name, self.at, true),

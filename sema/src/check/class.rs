@@ -144,8 +144,8 @@ impl<'a> Checker<'a> {
             return Ok(Some(definition));
         }
         let mut decls = self.classes[record].decls.clone();
-        if let (false, &Name::Plain(name)) = (decls.iter().any(defines_class), name) {
-            decls = self.additions(parent, name).into_iter().map(|addition| addition.declared).collect();
+        if let (false, Name::Plain(_), Some(first)) = (decls.iter().any(defines_class), name, decls.first()) {
+            decls = self.additions(parent, first.decl).into_iter().map(|addition| addition.declared).collect();
         }
         let mut definitions = decls.into_iter().filter(defines_class);
         match (definitions.next(), definitions.next()) {

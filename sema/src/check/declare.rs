@@ -2,7 +2,7 @@
 
 use base::Symbol;
 use frontend::Member;
-use frontend::ast::{Decl, DeclKind, Specifiers};
+use frontend::ast::{Decl, DeclKind, Position, Specifiers};
 
 use super::Checker;
 use super::class::ClassMember;
@@ -39,7 +39,16 @@ impl<'a> Checker<'a> {
             (DeclKind::Using, Some(path)) => return self.resolve_path(path, Wanted::Any),
             (DeclKind::NamespaceAlias(path), _) => return self.resolve_path(path, Wanted::Type),
             (DeclKind::Alias(_), _) if is_template => {
-                return Ok(self.declare_template(TemplateKind::Alias, &[declared]));
+                let spelling =
+                    |decl: &Decl| self.tokens_of(decl.tokens).iter().map(|token| token.text).collect::<Vec<_>>();
+                let mut earlier =
+                    self.declarations_in(scope, decl.name).into_iter().take_while(|other| other.id != decl.id);
+                let repeated =
+                    earlier.find(|other| other.position != Position::BUILT_IN && spelling(other) == spelling(decl));
+                return Ok(match repeated {
+                    Some(first) => self.entity_of(first, scope),
+                    None => self.declare_template(TemplateKind::Alias, &[declared]),
+                });
             }
             (DeclKind::Alias(_), _) => return self.resolve_alias(decl),
             (DeclKind::Variable { .. }, _) => TemplateKind::Variable,
@@ -88,6 +97,9 @@ impl<'a> Checker<'a> {
         all.retain(|other| {
             std::mem::discriminant(&other.kind) == std::mem::discriminant(&decl.kind) && !is_specialization(other)
         });
+        if let ScopeKind::Namespace = self.scopes[scope].kind {
+            all.retain(|other| self.unit.may_redeclare(self.scopes[scope].namespace, decl, other));
+        }
         if all.iter().any(|other| other.id == decl.id) { all } else { vec![decl] }
     }
 

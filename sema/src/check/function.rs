@@ -128,7 +128,7 @@ impl<'a> Checker<'a> {
         if is_visitor {
             return;
         }
-        for addition in self.additions(parent, name) {
+        for addition in self.additions(parent, decls[0]) {
             let decl = addition.declared.decl;
             let overload = match addition.head {
                 _ if function_syntax(decl).is_none() => continue,

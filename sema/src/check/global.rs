@@ -43,7 +43,7 @@ impl<'a> Checker<'a> {
     pub(super) fn declare_variable(&mut self, mut decls: Vec<Declared<'a>>) -> Checked<GlobalId> {
         let Declared { decl, scope } = decls[0];
         let parent = self.parent_of(scope);
-        let additions = self.additions(parent, decl.name).into_iter().map(|addition| addition.declared);
+        let additions = self.additions(parent, decl).into_iter().map(|addition| addition.declared);
         decls.extend(additions.filter(|declared| matches!(declared.decl.kind, DeclKind::Variable { .. })));
         let identity = self.new_identity(parent, Name::Plain(decl.name));
         self.new_variable(identity, decls)

@@ -163,7 +163,7 @@ impl<'a> Checker<'a> {
         }
         let first = self.templates[template].decls[0].decl;
         let mut all = Specializations::default();
-        for addition in self.additions(self.model.templates[template].identity.parent, first.name) {
+        for addition in self.additions(self.model.templates[template].identity.parent, first) {
             let (declared, decl) = (addition.declared, addition.declared.decl);
             if let DeclKind::Error(error) = decl.kind {
                 return Err(error.into());

@@ -17,8 +17,9 @@ pub struct Addition<'a> {
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn additions(&mut self, parent: Parent, name: Symbol) -> Vec<Addition<'a>> {
-        let mut additions = Vec::new();
+    /// What adds to `first`, a member of `parent`, or to its overloads.
+    pub(super) fn additions(&mut self, parent: Parent, first: &Decl) -> Vec<Addition<'a>> {
+        let (name, mut additions) = (first.name, Vec::new());
         if let Parent::Record(record) = parent {
             let scope = self.class_scope(record);
             let inside = self.declarations_in(scope, name).into_iter().filter(|decl| is_specialization(decl));
@@ -29,6 +30,7 @@ impl<'a> Checker<'a> {
         }
         for decl in self.unit.additions(name) {
             additions.extend(match parent {
+                Parent::Namespace(namespace) if !self.unit.may_redeclare(namespace, first, decl) => None,
                 Parent::Namespace(namespace) => self.namespace_addition(decl, namespace),
                 Parent::Record(record) => self.class_addition(decl, record),
                 Parent::Function(_) => None,
