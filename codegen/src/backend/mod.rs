@@ -12,7 +12,7 @@ use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::{self, FileType, InitializationConfig};
 use llvm::{Machine, MachineKind};
 
-use crate::passes::Remat;
+use crate::passes::{Remat, avoid_scalar_byte_vectors};
 pub use internalize::internalize;
 
 #[derive(Clone, Copy, Debug)]
@@ -110,6 +110,7 @@ impl Backend {
         if self.pipeline.fuse_everywhere {
             llvm::allow_contraction(module);
         }
+        avoid_scalar_byte_vectors(module);
         self.machine.set_asm_verbosity(kind == FileType::Assembly);
         let buffer = self.machine.write_to_memory_buffer(module, kind).map_err(|error| error.to_string())?;
         Ok(buffer.as_slice().to_vec())

@@ -2,12 +2,14 @@
 
 mod pressure;
 mod remat;
+mod true16;
 mod uniformity;
 
 use inkwell::module::Module;
 use inkwell::targets::TargetMachine;
 
 pub use remat::Remat;
+pub use true16::avoid_scalar_byte_vectors;
 
 /// `pipeline` is spelt as for `opt -passes`. Our passes may stand at its top level, or inside `function(...)`.
 pub fn run_pipeline(module: &Module<'_>, pipeline: &str, machine: Option<&TargetMachine>) -> Result<(), String> {
