@@ -31,29 +31,9 @@ const HEADERS: &[&str] = &[
 /// The starts of the names in [`HEADERS`] that need no case.
 const OTHERS: &[&str] = &["__ocml_", "__ockl_", "__rhip", "__shfl"];
 
-/// Parts of the calls that only libdevice or an AMD GPU has, or whose instructions the runner does not emulate.
-const NOT_RUN_FOR_NVIDIA: &[&str] = &[
-    "inv",
-    "erfcx",
-    "j0",
-    "j1",
-    "y0",
-    "y1",
-    "jn",
-    "yn",
-    "bessel",
-    "amd_",
-    "_rz(",
-    "_rd(",
-    "_ru(",
-    "int_rn",
-    "ll_rn",
-    "float_rn",
-    "double_rn",
-    "lrint",
-    "__tanhf",
-    "(_Float16)",
-];
+/// Parts of the calls that only libdevice or an AMD GPU has, or that are inline PTX.
+const NOT_RUN_FOR_NVIDIA: &[&str] =
+    &["inv", "erfcx", "j0", "j1", "y0", "y1", "jn", "yn", "bessel", "amd_", "(_Float16)", "2half_r", "__tanhf"];
 
 fn read(name: &str) -> String {
     fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/runner/math").join(name)).unwrap()

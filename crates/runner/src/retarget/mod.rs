@@ -14,6 +14,7 @@ mod entry;
 pub mod layout;
 mod order;
 mod prepare;
+mod scoped_atomics;
 mod support;
 mod update;
 

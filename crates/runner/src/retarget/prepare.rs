@@ -7,7 +7,7 @@ use llvm::globals;
 use llvm::ir::{Builder, Slot, Value};
 
 use super::constants::constant_offset;
-use super::{location, run_passes};
+use super::{location, run_passes, scoped_atomics};
 use crate::error::Error;
 use crate::interface::Kernel;
 use crate::vendor::Vendor;
@@ -28,6 +28,7 @@ pub fn simplify(
         ir.aliases().into_iter().for_each(|(alias, target)| alias.replace_uses(target));
         ir.variables().into_iter().filter(|list| list.name().starts_with("llvm.")).for_each(Value::erase_variable);
         ir.functions().into_iter().for_each(|function| cut_emulated(ir, vendor, function));
+        ir.functions().into_iter().for_each(|function| scoped_atomics::expand(ir, function));
     });
     let functions = module.get_functions().map(|function| function.as_global_value());
     functions
