@@ -55,6 +55,8 @@ __RHIP_BF16_INTEGERS(int, int, int, 0, 0);
 __RHIP_BF16_INTEGERS(uint, unsigned, uint, 0, 0);
 __RHIP_BF16_INTEGERS(ll, long long, ll, 0, 0);
 __RHIP_BF16_INTEGERS(ull, unsigned long long, ull, 0, 0);
+__RHIP_DEVICE signed char __bfloat162char_rz(__nv_bfloat16 a) { return __hisnan(a) ? 0 : fminf(fmaxf(a, -128), 127); }
+__RHIP_DEVICE unsigned char __bfloat162uchar_rz(__nv_bfloat16 a) { return fminf(fmaxf(a, 0), 255); }
 
 #define __RHIP_BF16_SATURATING(name, parameters, ...)                                                  \
   __RHIP_DEVICE __nv_bfloat16 name##_sat(parameters(__nv_bfloat16)) { return fminf(fmaxf(name(__VA_ARGS__), 0), 1); } \

@@ -1,7 +1,7 @@
 // 8-bit floats in the OCP formats. E4M3 has no infinity, and one NaN of each sign; E5M2 is a half's upper byte.
+// E8M0 is a scale: a float's exponent alone, with one NaN.
 #pragma once
-#include <cuda_bf16.h>
-#include <rhipcc/fp8_integer.h>
+#include <rhipcc/cuda/tiny_floats.h>
 #include <rhipcc/fp8_ocp.h>
 
 #define __CUDA_FP8_TYPES_EXIST__
@@ -35,70 +35,57 @@ __RHIP_BOTH __half2_raw __nv_cvt_fp8x2_to_halfraw2(__nv_fp8x2_storage_t codes, _
   return __halves2half2(__nv_cvt_fp8_to_halfraw(codes, format), __nv_cvt_fp8_to_halfraw(codes >> 8, format));
 }
 
-#define __RHIP_OCP_FROM(name, T, value)                                                \
-  __RHIP_BOTH __nv_fp8_storage_t __nv_cvt_##name##_to_fp8(T x, __RHIP_OCP_MODE) {      \
-    return __nv_cvt_float2_to_fp8x2(make_float2(value, 0), saturation, format);        \
-  }
-#define __RHIP_OCP_FROM_PAIR(name, Pair, ...)                                              \
-  __RHIP_BOTH __nv_fp8x2_storage_t __nv_cvt_##name##2_to_fp8x2(Pair x, __RHIP_OCP_MODE) {  \
-    return __nv_cvt_float2_to_fp8x2(__VA_ARGS__, saturation, format);                      \
-  }
-__RHIP_OCP_FROM(float, float, x);
-__RHIP_OCP_FROM(double, double, __rhip::round_to_odd(x));
-__RHIP_OCP_FROM(halfraw, __half_raw, x.data);
-__RHIP_OCP_FROM(bfloat16raw, __nv_bfloat16_raw, __RHIP_BFLOAT_VALUE(x.x));
-__RHIP_OCP_FROM_PAIR(double, double2, make_float2(__rhip::round_to_odd(x.x), __rhip::round_to_odd(x.y)));
-__RHIP_OCP_FROM_PAIR(halfraw, __half2_raw, __half22float2(x));
-__RHIP_OCP_FROM_PAIR(bfloat16raw, __nv_bfloat162_raw, __bfloat1622float2(x));
+__RHIP_TINY_CONVERSIONS(fp8, (__RHIP_OCP_MODE), saturation, format);
 
-#define __RHIP_OCP_ENCODE(from, to, format, ...) __nv_cvt_##from##_to_##to(__VA_ARGS__, __NV_SATFINITE, format)
-#define __RHIP_OCP_LANE(lane, format) (float)__nv_cvt_fp8_to_halfraw(__x >> 8 * lane, format).data
-#define __RHIP_OCP_SCALAR(Type, format)                                                                     \
-  struct Type {                                                                                             \
-    __nv_fp8_storage_t __x;                                                                                 \
-    Type() = default;                                                                                       \
-    __RHIP_MEMBER explicit Type(float x) : __x(__RHIP_OCP_ENCODE(float, fp8, format, x)) {}                 \
-    __RHIP_MEMBER explicit Type(double x) : __x(__RHIP_OCP_ENCODE(double, fp8, format, x)) {}               \
-    __RHIP_MEMBER explicit Type(__half x) : Type(__half2float(x)) {}                                        \
-    __RHIP_MEMBER explicit Type(__nv_bfloat16 x) : Type(__bfloat162float(x)) {}                             \
-    template <class T, __RHIP_IF_INTEGER(T, int) = 0> __RHIP_MEMBER explicit Type(T x) : Type((float)x) {}  \
-    __RHIP_MEMBER explicit operator float() const { return __RHIP_OCP_LANE(0, format); }                    \
-    __RHIP_MEMBER explicit operator double() const { return __RHIP_OCP_LANE(0, format); }                   \
-    __RHIP_MEMBER explicit operator __half() const { return __nv_cvt_fp8_to_halfraw(__x, format); }         \
-    __RHIP_MEMBER explicit operator __nv_bfloat16() const { return __RHIP_OCP_LANE(0, format); }            \
-    __RHIP_MEMBER explicit operator bool() const { return __x & 0x7f; }                                     \
-    template <class T, __RHIP_IF_INTEGER(T, int) = 0> __RHIP_MEMBER explicit operator T() const {           \
-      return __rhip::fp8_integer<T>(__RHIP_OCP_LANE(0, format));                                            \
-    }                                                                                                       \
-  }
-#define __RHIP_OCP_PAIR(Type, format)                                                                       \
-  struct Type {                                                                                             \
-    __nv_fp8x2_storage_t __x;                                                                               \
-    Type() = default;                                                                                       \
-    __RHIP_MEMBER explicit Type(float2 v) : __x(__RHIP_OCP_ENCODE(float2, fp8x2, format, v)) {}             \
-    __RHIP_MEMBER explicit Type(double2 v) : __x(__RHIP_OCP_ENCODE(double2, fp8x2, format, v)) {}           \
-    __RHIP_MEMBER explicit Type(__half2 v) : Type(__half22float2(v)) {}                                     \
-    __RHIP_MEMBER explicit Type(__nv_bfloat162 v) : Type(__bfloat1622float2(v)) {}                          \
-    __RHIP_MEMBER explicit operator __half2() const { return __nv_cvt_fp8x2_to_halfraw2(__x, format); }     \
-    __RHIP_MEMBER explicit operator float2() const { return make_float2(__RHIP_OCP_LANE(0, format), __RHIP_OCP_LANE(1, format)); } \
-  }
-#define __RHIP_OCP_QUAD(Type, Pair, format)                                                                 \
-  struct Type {                                                                                             \
-    __nv_fp8x4_storage_t __x;                                                                               \
-    Type() = default;                                                                                       \
-    __RHIP_MEMBER explicit Type(Pair low, Pair high) : __x(low.__x | (unsigned)high.__x << 16) {}           \
-    __RHIP_MEMBER explicit Type(float4 v) : Type(Pair(make_float2(v.x, v.y)), Pair(make_float2(v.z, v.w))) {} \
-    __RHIP_MEMBER explicit Type(double4 v) : Type(Pair(make_double2(v.x, v.y)), Pair(make_double2(v.z, v.w))) {} \
-    __RHIP_MEMBER explicit Type(__half2 low, __half2 high) : Type(Pair(low), Pair(high)) {}                 \
-    __RHIP_MEMBER explicit Type(__nv_bfloat162 low, __nv_bfloat162 high) : Type(Pair(low), Pair(high)) {}   \
-    __RHIP_MEMBER explicit operator float4() const {                                                        \
-      return make_float4(__RHIP_OCP_LANE(0, format), __RHIP_OCP_LANE(1, format), __RHIP_OCP_LANE(2, format), \
-                         __RHIP_OCP_LANE(3, format));                                                       \
-    }                                                                                                       \
-  }
-__RHIP_OCP_SCALAR(__nv_fp8_e4m3, __NV_E4M3);
-__RHIP_OCP_PAIR(__nv_fp8x2_e4m3, __NV_E4M3);
-__RHIP_OCP_QUAD(__nv_fp8x4_e4m3, __nv_fp8x2_e4m3, __NV_E4M3);
-__RHIP_OCP_SCALAR(__nv_fp8_e5m2, __NV_E5M2);
-__RHIP_OCP_PAIR(__nv_fp8x2_e5m2, __NV_E5M2);
-__RHIP_OCP_QUAD(__nv_fp8x4_e5m2, __nv_fp8x2_e5m2, __NV_E5M2);
+// The sign is ignored. Any rounding but upward is toward zero.
+__RHIP_BOTH __nv_fp8_storage_t __nv_cvt_float_to_e8m0(float x, __nv_saturation_t saturation, cudaRoundMode rounding) {
+  unsigned bits = __builtin_bit_cast(unsigned, x) & 0x7fffffff;
+  unsigned code = (bits + (rounding == cudaRoundPosInf && bits > 0x400000 ? 0x7fffff : 0)) >> 23;
+  return x != x ? 0xff : code == 0xff && saturation == __NV_SATFINITE ? 0xfe : code;
+}
+__RHIP_BOTH __nv_bfloat16_raw __nv_cvt_e8m0_to_bf16raw(__nv_fp8_storage_t code) {
+  return {(unsigned short)(code == 0xff ? 0x7fff : code == 0 ? 0x40 : code << 7)};
+}
+__RHIP_BOTH __nv_bfloat162_raw __nv_cvt_e8m0x2_to_bf162raw(__nv_fp8x2_storage_t codes) {
+  return {__nv_cvt_e8m0_to_bf16raw(codes).x, __nv_cvt_e8m0_to_bf16raw(codes >> 8).x};
+}
+#define __RHIP_SCALE_MODE __nv_saturation_t saturation, cudaRoundMode rounding
+#define __RHIP_SCALE(value) __nv_cvt_float_to_e8m0(value, saturation, rounding)
+#define __RHIP_SCALES(low, high) __RHIP_SCALE(low) | __RHIP_SCALE(high) << 8
+__RHIP_BOTH __nv_fp8_storage_t __nv_cvt_double_to_e8m0(double x, __RHIP_SCALE_MODE) {
+  return __RHIP_SCALE(__builtin_fabs(x) >= 0x1p128 ? __builtin_inff() : __rhip::round_to_odd(x));
+}
+__RHIP_BOTH __nv_fp8_storage_t __nv_cvt_bfloat16raw_to_e8m0(__nv_bfloat16_raw x, __RHIP_SCALE_MODE) {
+  return __RHIP_SCALE(__RHIP_BFLOAT_VALUE(x.x));
+}
+__RHIP_BOTH __nv_fp8x2_storage_t __nv_cvt_float2_to_e8m0x2(float2 v, __RHIP_SCALE_MODE) { return __RHIP_SCALES(v.x, v.y); }
+__RHIP_BOTH __nv_fp8x2_storage_t __nv_cvt_double2_to_e8m0x2(double2 v, __RHIP_SCALE_MODE) {
+  return __nv_cvt_double_to_e8m0(v.x, saturation, rounding) | __nv_cvt_double_to_e8m0(v.y, saturation, rounding) << 8;
+}
+__RHIP_BOTH __nv_fp8x2_storage_t __nv_cvt_bfloat162raw_to_e8m0x2(__nv_bfloat162_raw v, __RHIP_SCALE_MODE) {
+  return __RHIP_SCALES(__RHIP_BFLOAT_VALUE(v.x), __RHIP_BFLOAT_VALUE(v.y));
+}
+
+namespace __rhip {
+template <__nv_fp8_interpretation_t Format> struct fp8_codec {
+  static constexpr int stride = 8;
+  static constexpr bool holds_integers = false;
+  static __RHIP_MEMBER unsigned encode(float2 v) { return __nv_cvt_float2_to_fp8x2(v, __NV_SATFINITE, Format); }
+  static __RHIP_MEMBER __half decode(unsigned char code) { return __nv_cvt_fp8_to_halfraw(code, Format); }
+};
+struct scale_codec {
+  static constexpr int stride = 8;
+  static constexpr bool holds_integers = true;
+  static __RHIP_MEMBER unsigned encode(float2 v) { return __nv_cvt_float2_to_e8m0x2(v, __NV_SATFINITE, cudaRoundPosInf); }
+  static __RHIP_MEMBER __nv_bfloat16 decode(unsigned char code) { return __nv_cvt_e8m0_to_bf16raw(code); }
+};
+}
+__RHIP_TINY_SCALAR(__nv_fp8_e4m3, fp8_codec<__NV_E4M3>);
+__RHIP_TINY_PAIR(__nv_fp8x2_e4m3, __nv_fp8x2_storage_t, fp8_codec<__NV_E4M3>);
+__RHIP_TINY_QUAD(__nv_fp8x4_e4m3, __nv_fp8x4_storage_t, __nv_fp8x2_e4m3, fp8_codec<__NV_E4M3>);
+__RHIP_TINY_SCALAR(__nv_fp8_e5m2, fp8_codec<__NV_E5M2>);
+__RHIP_TINY_PAIR(__nv_fp8x2_e5m2, __nv_fp8x2_storage_t, fp8_codec<__NV_E5M2>);
+__RHIP_TINY_QUAD(__nv_fp8x4_e5m2, __nv_fp8x4_storage_t, __nv_fp8x2_e5m2, fp8_codec<__NV_E5M2>);
+__RHIP_TINY_SCALAR(__nv_fp8_e8m0, scale_codec);
+__RHIP_TINY_PAIR(__nv_fp8x2_e8m0, __nv_fp8x2_storage_t, scale_codec);
+__RHIP_TINY_QUAD(__nv_fp8x4_e8m0, __nv_fp8x4_storage_t, __nv_fp8x2_e8m0, scale_codec);

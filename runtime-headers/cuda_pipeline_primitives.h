@@ -1,8 +1,10 @@
 // Copies from global to shared memory, which are asynchronous from sm_80 on and finish at once elsewhere.
 #pragma once
-#include <cuda_runtime.h>
+#include <cuda_awbarrier_primitives.h>
 
-#if defined(__NVPTX__) && __CUDA_ARCH__ >= 800
+__RHIP_DEVICE void __pipeline_arrive_on(__mbarrier_t *barrier) { __rhip::block_barrier::await_copies(barrier); }
+
+#ifdef __RHIP_HAS_MBARRIER
 #define __RHIP_COPY_ASYNC(form)                                                                       \
   __asm__ volatile("cp.async." form ", %2;" : : "r"((unsigned)__cvta_generic_to_shared(to)), "l"(from), \
                    "r"((unsigned)(size - zeros)) : "memory")

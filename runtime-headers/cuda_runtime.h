@@ -5,9 +5,15 @@
 #include <rhipcc/device.h>
 #include <rhipcc/textures.h>
 #ifdef __CUDA__
+#include <rhipcc/cuda/intrinsics.h>
 #include <rhipcc/cuda/min_max.h>
+#include <rhipcc/cuda/scoped_atomics.h>
 #include <rhipcc/cuda/simd.h>
 #define __CUDACC__
+#endif
+#if defined(__NVPTX__) && __CUDA_ARCH__ >= 900
+#include <rhipcc/nvidia/clusters.h>
+#include <rhipcc/nvidia/wide_atomics.h>
 #endif
 
 #define __CUDA_RUNTIME_H__

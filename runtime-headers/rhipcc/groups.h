@@ -2,13 +2,22 @@
 #pragma once
 #include <rhipcc/device.h>
 #include <rhipcc/group_lanes.h>
+#include <type_traits>
 #ifdef __NVPTX__
 #include <rhipcc/nvidia/grid.h>
+#if __CUDA_ARCH__ >= 900
+#include <rhipcc/nvidia/clusters.h>
+#endif
 #else
 #include <rhipcc/amd/grid.h>
 #endif
 
 #define __RHIP_GROUP __RHIP_DEVICE_MEMBER
+// Every thread must wait before it arrives again, so the wait can do all the work.
+#define __RHIP_SPLIT_BARRIER                                         \
+  struct arrival_token {};                                           \
+  __RHIP_GROUP arrival_token barrier_arrive() const { return {}; }   \
+  __RHIP_GROUP void barrier_wait(arrival_token &&) const { sync(); }
 
 namespace __rhip {
 enum group_kind { multi_grid = 1, whole_grid, whole_block, block_tile, lane_set };
@@ -98,6 +107,15 @@ public:
   __RHIP_GROUP dim3 block_index() const { return blockIdx; }
   __RHIP_GROUP bool is_valid() const { return __RHIP_GRID_IS_VALID(); }
   __RHIP_GROUP void sync() const { return __RHIP_GRID_SYNC(); }
+  __RHIP_SPLIT_BARRIER
+#ifdef __RHIP_HAS_CLUSTERS
+  static __RHIP_GROUP dim3 dim_clusters() { return __clusterGridDimInClusters(); }
+  static __RHIP_GROUP dim3 cluster_index() { return __clusterIdx(); }
+  static __RHIP_GROUP unsigned num_clusters() { return dim_clusters().x * dim_clusters().y * dim_clusters().z; }
+  static __RHIP_GROUP unsigned cluster_rank() {
+    return (cluster_index().z * dim_clusters().y + cluster_index().y) * dim_clusters().x + cluster_index().x;
+  }
+#endif
 };
 __RHIP_DEVICE grid_group this_grid() {
   return grid_group((blockDim.z * gridDim.z) * (blockDim.y * gridDim.y) * (blockDim.x * gridDim.x));
@@ -115,8 +133,30 @@ public:
   static __RHIP_GROUP unsigned num_threads() { return __rhip::block_threads(); }
   static __RHIP_GROUP bool is_valid() { return true; }
   static __RHIP_GROUP void sync() { return __syncthreads(); }
+  __RHIP_SPLIT_BARRIER
 };
 __RHIP_DEVICE thread_block this_thread_block() { return thread_block(__rhip::block_threads()); }
+
+#ifdef __RHIP_HAS_CLUSTERS
+class cluster_group {
+public:
+  struct arrival_token {};
+  static __RHIP_GROUP arrival_token barrier_arrive() { return __cluster_barrier_arrive(), arrival_token(); }
+  static __RHIP_GROUP void barrier_wait(arrival_token && = {}) { __cluster_barrier_wait(); }
+  static __RHIP_GROUP void sync() { barrier_wait(barrier_arrive()); }
+  static __RHIP_GROUP dim3 block_index() { return __clusterRelativeBlockIdx(); }
+  static __RHIP_GROUP dim3 dim_blocks() { return __clusterDim(); }
+  static __RHIP_GROUP dim3 dim_threads() { return {dim_blocks().x * blockDim.x, dim_blocks().y * blockDim.y, dim_blocks().z * blockDim.z}; }
+  static __RHIP_GROUP unsigned block_rank() { return __clusterRelativeBlockRank(); }
+  static __RHIP_GROUP unsigned num_blocks() { return __clusterSizeInBlocks(); }
+  static __RHIP_GROUP unsigned thread_rank() { return block_rank() * __rhip::block_threads() + __rhip::rank_in_block(); }
+  static __RHIP_GROUP unsigned num_threads() { return num_blocks() * __rhip::block_threads(); }
+  static __RHIP_GROUP unsigned size() { return num_threads(); }
+  static __RHIP_GROUP unsigned query_shared_rank(const void *address) { return __cluster_query_shared_rank(address); }
+  template <class T> static __RHIP_GROUP T *map_shared_rank(T *address, int rank) { return (T *)__cluster_map_shared_rank(address, rank); }
+};
+__RHIP_DEVICE cluster_group this_cluster() { return {}; }
+#endif
 
 // A run of consecutive threads of a block, no wider than a wavefront.
 class tiled_group : public thread_group {
@@ -239,6 +279,16 @@ __RHIP_DEVICE thread_group tiled_partition(const thread_group &parent, unsigned 
   if (parent.__kind == __rhip::lane_set) return tiled_partition(coalesced_group(parent.__lanes), width);
   if (parent.__kind == __rhip::block_tile) return tiled_partition(static_cast<const tiled_group &>(parent), width);
   return tiled_partition(this_thread_block(), width);
+}
+
+template <class Group, class Function, class... Ts> __RHIP_DEVICE void invoke_one(const Group &group, Function &&function, Ts &&...args) {
+  if (group.thread_rank() == 0) function(static_cast<Ts &&>(args)...);
+}
+template <class Group, class Function, class... Ts>
+__RHIP_DEVICE auto invoke_one_broadcast(const Group &group, Function &&function, Ts &&...args) {
+  std::decay_t<decltype(function(static_cast<Ts &&>(args)...))> result{};
+  if (group.thread_rank() == 0) result = function(static_cast<Ts &&>(args)...);
+  return group.shfl(result, 0);
 }
 
 template <class Group> __RHIP_DEVICE unsigned group_size(const Group &group) { return group.size(); }

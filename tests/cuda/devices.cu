@@ -1,5 +1,6 @@
 // The parts of the CUDA device API that need a GPU's own hardware or driver, and so are only compiled.
 #include <cooperative_groups.h>
+#include <cuda/barrier>
 #include <cuda_bf16.h>
 #include <cuda_pipeline.h>
 #include <math_constants.h>
@@ -32,6 +33,21 @@ __global__ void memory(float4 *wide, half2 *halves, nv_bfloat16 *brains, double 
   free(malloc(__dp4a(bytes[0], bytes[1], __vimax3_s32_relu(1, bytes[2], 3))));
   printf("%d %f %s\n", __mul24(bytes[0], 3), reals[1], "text");
 }
+
+#if __CUDA_ARCH__ >= 900
+__global__ void __cluster_dims__(2) clusters(int4 *wide, const __grid_constant__ int4 limits) {
+  __shared__ int4 staged[8];
+  __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+  auto cluster = cooperative_groups::this_cluster();
+  init(&barrier, 1);
+  cuda::device::memcpy_async_tx(staged, wide, cuda::aligned_size_t<16>(sizeof staged), barrier);
+  barrier.wait(cuda::device::barrier_arrive_tx(barrier, 1, sizeof staged));
+  cluster.sync();
+  wide[1] = atomicCAS(wide, *cluster.map_shared_rank(staged, 1), atomicExch_system(wide + 2, limits));
+  wide->x = cluster.thread_rank() + cooperative_groups::this_grid().cluster_rank() + __isGridConstant(&limits);
+  __prof_trigger(1);
+}
+#endif
 
 template <class T> __device__ T math(T x, T y) {
   T s, c;

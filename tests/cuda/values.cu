@@ -2,8 +2,9 @@
 #include <assert.h>
 #include <cooperative_groups/reduce.h>
 #include <cuComplex.h>
-#include <cuda_fp8.h>
+#include <cuda_fp4.h>
 #include <mma.h>
+#include <nv/target>
 
 namespace cg = cooperative_groups;
 
@@ -36,6 +37,7 @@ __global__ void groups() {
   assert(cg::reduce(tile, 1.0f * t, cg::greater<float>()) == (t | 7));
   assert(cg::exclusive_scan(tile, 2) == 2 * (t % 8));
   assert(tile.shfl(make_int3(t, 0, -t), 1).z == -(t & ~7) - 1);
+  assert(cg::invoke_one_broadcast(tile, [&](int scale) { return scale * t; }, 2) == 2 * (t & ~7));
   auto odd = cg::binary_partition(tile, t % 2);
   assert(odd.size() == 4 && odd.thread_rank() == t % 8 / 2);
 }
@@ -72,4 +74,16 @@ __global__ void numbers() {
     assert(__nv_fp8_e4m3((float)narrow).__x == narrow.__x && __nv_fp8_e5m2((float)wide).__x == wide.__x);
   }
   assert((float)__nv_fp8_e4m3(opaque(17.f)) == 16 && (float)__nv_fp8_e4m3(opaque(448.f)) == 448);
+
+  assert(__nv_fp4x2_e2m1(make_float2(opaque(2.5f), -100)).__x == 0xf4 && (float)__nv_fp4_e2m1(opaque(0.74f)) == 0.5f);
+  assert(__nv_cvt_float_to_fp6(opaque(-0.3f), __NV_E2M3, cudaRoundZero) == 0x22 && (float)__nv_fp6_e3m2(opaque(27)) == 28);
+  assert(__nv_fp8_e8m0(opaque((1 << 24) + 1)).__x == 152 && __nv_cvt_float_to_e8m0(opaque(-7.f), __NV_NOSAT, cudaRoundZero) == 129);
+  assert(__ffma2_rn(make_float2(opaque(2), 3), make_float2(4, 5), make_float2(1, 1)).y == 16 && __nv_bswap16(opaque(0x102)) == 0x201);
+
+  int chosen = 0;
+  NV_IF_TARGET(NV_IS_DEVICE, (chosen += 1, chosen += 2;));
+  NV_IF_ELSE_TARGET(NV_IS_HOST, (no such code;), chosen += 4;)
+  NV_DISPATCH_TARGET(NV_IS_HOST, (chosen = 0;), NV_PROVIDES_SM_70, (chosen += 8;), NV_ANY_TARGET, (chosen = 0;))
+  NV_DISPATCH_TARGET(NV_PROVIDES_SM_120, (chosen = 0;))
+  assert(chosen == 15);
 }

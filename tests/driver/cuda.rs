@@ -8,7 +8,8 @@ use hir::gpu::{GPUS, Target, Vendor};
 
 use crate::sandbox::{KEYWORDS, Sandbox, assert_has};
 
-const FILES: [(&str, &str); 4] = [
+const FILES: [(&str, &str); 5] = [
+    ("synchronisation.cu", include_str!("../cuda/synchronisation.cu")),
     ("values.cu", include_str!("../cuda/values.cu")),
     ("matrices.cu", include_str!("../cuda/matrices.cu")),
     ("devices.cu", include_str!("../cuda/devices.cu")),
@@ -42,6 +43,33 @@ fn the_device_api_gives_the_documented_values() {
             sandbox.run(&format!("rhipcc run {file} --offload-arch={gpu} --kernel {kernel} --grid 1 --block 64"));
         }
     }
+}
+
+/// From sm_80 on, a barrier is the hardware's, which the runner lacks.
+#[test]
+fn atomics_barriers_and_pipelines_order_their_threads() {
+    let sandbox = with_files();
+    for gpu in ["gfx1100", "sm_75"] {
+        for kernel in ["objects", "barriers", "copies"] {
+            sandbox.run(&format!(
+                "rhipcc run synchronisation.cu --offload-arch={gpu} --kernel {kernel} --grid 1 --block 64"
+            ));
+        }
+    }
+}
+
+/// The host knows these types from libcu++ 2.8.
+#[test]
+fn synchronisation_types_have_the_hosts_names_and_sizes() {
+    let source = "#include <cuda/pipeline>
+        struct Done { int *p; __device__ void operator()() {} };
+        static_assert(sizeof(cuda::atomic<bool>) == 4 && sizeof(cuda::barrier<cuda::thread_scope_device, Done>) == 32);
+        static_assert(sizeof(cuda::pipeline_shared_state<cuda::thread_scope_block, 2>) == 40);
+        __global__ void k(cuda::atomic<int, cuda::thread_scope_device> *, cuda::std::barrier<> *) {}";
+    assert_has(
+        &ptx(source, ""),
+        "_Z1kPN4cuda3__46atomicIiLNS_3std3__412thread_scopeE1EEEPNS3_7barrierINS3_18__empty_completionEEE",
+    );
 }
 
 #[test]

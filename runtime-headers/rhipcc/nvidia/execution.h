@@ -23,6 +23,7 @@ __RHIP_DEVICE long long clock64() { return __nvvm_read_ptx_sreg_clock64(); }
 __RHIP_DEVICE void __nanosleep(unsigned nanoseconds) { __nvvm_nanosleep(nanoseconds); }
 __RHIP_DEVICE void __trap() { __asm__ volatile("trap;"); }
 __RHIP_DEVICE void __brkpt() { __asm__ volatile("brkpt;"); }
+#define __prof_trigger(counter) __asm__ volatile("pmevent %0;" : : "n"(counter))
 #ifndef __CUDA__
 __RHIP_DEVICE long long __clock() { return clock64(); }
 __RHIP_DEVICE long long __clock64() { return clock64(); }
@@ -42,3 +43,13 @@ __RHIP_ADDRESS_SPACE(__isGlobal, global, global, 1);
 __RHIP_ADDRESS_SPACE(__isShared, shared, shared, 3);
 __RHIP_ADDRESS_SPACE(__isConstant, constant, const, 4);
 __RHIP_ADDRESS_SPACE(__isLocal, local, local, 5);
+
+#define __RHIP_PARAMETER_SPACE(Result, name, T, instruction, constraint) \
+  __RHIP_DEVICE Result name(T address) {                                 \
+    Result result;                                                       \
+    __asm__(instruction : "=" constraint(result) : "l"(address));        \
+    return result;                                                       \
+  }
+__RHIP_PARAMETER_SPACE(unsigned, __isGridConstant, const void *, "{ .reg .pred p; isspacep.param p, %1; selp.u32 %0, 1, 0, p; }", "r");
+__RHIP_PARAMETER_SPACE(unsigned long, __cvta_generic_to_grid_constant, const void *, "cvta.to.param.u64 %0, %1;", "l");
+__RHIP_PARAMETER_SPACE(void *, __cvta_grid_constant_to_generic, unsigned long, "cvta.param.u64 %0, %1;", "l");
