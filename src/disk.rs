@@ -38,11 +38,8 @@ pub fn check_not_input<'a>(output: &Path, mut inputs: impl Iterator<Item = &'a P
 pub fn write(path: Option<&Path>, bytes: &[u8]) -> Result<()> {
     let Some(path) = path else {
         let mut output = io::stdout().lock();
-        return match output.write_all(bytes).and_then(|()| output.flush()) {
-            // The reader, such as `head`, has all that it wants.
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-            result => result.context("cannot write to standard output"),
-        };
+        let written = output.write_all(bytes).and_then(|()| output.flush());
+        return written.or_else(unless_closed).context("cannot write to standard output");
     };
     write_file(path, bytes, 0o666)
 }
@@ -51,10 +48,15 @@ pub fn write_file(path: &Path, bytes: &[u8], mode: u32) -> Result<()> {
     replace(path, bytes, mode).with_context(|| format!("cannot write '{}'", path.display()))
 }
 
+/// A pipe's reader, such as `head`, closes it when it has all that it wants.
+fn unless_closed(error: io::Error) -> io::Result<()> {
+    if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) }
+}
+
 /// A regular file is replaced in one step, so that it is never seen half written. A device or a pipe is written to.
 fn replace(path: &Path, bytes: &[u8], mode: u32) -> io::Result<()> {
     let path = match fs::metadata(path) {
-        Ok(existing) if !existing.is_file() => return fs::write(path, bytes),
+        Ok(existing) if !existing.is_file() => return fs::write(path, bytes).or_else(unless_closed),
         // A link is followed, not replaced.
         Ok(_) => path.canonicalize()?,
         Err(_) => std::path::absolute(path)?,

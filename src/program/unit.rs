@@ -84,7 +84,7 @@ pub fn compile(program: &Program, source: &Source, clang: &Clang) -> Result<Unit
     if let Some(Nameless(mut file)) = rule {
         let mut text = Vec::new();
         file.read_to_end(&mut text)?;
-        unit.prerequisites = Prerequisites::of_rule(&String::from_utf8_lossy(&text));
+        unit.prerequisites = Prerequisites::of_rule(&text);
         unit.prerequisites.extend(&files.into_read());
     }
     Ok(Unit { output: Some(output), ..unit })

@@ -125,3 +125,17 @@ fn a_crash_ends_with_a_message() {
     assert_has(&String::from_utf8_lossy(&output.stderr), "the compiler crashed");
     assert!(!sandbox.path("out").exists());
 }
+
+#[test]
+fn bash_completes_flags_gpus_and_tools() {
+    let sandbox = Sandbox::new();
+    sandbox.write("script", sandbox.run("rhipcc completions bash"));
+    for (line, wanted) in [
+        ("rhipcc a.hip -fno-fast", "-fno-fast-math"),
+        ("rhipcc --offload-arch=gfx942", "gfx942"),
+        ("rhipcc upd", "update-checks"),
+    ] {
+        let script = r#". ./script; COMP_LINE=$0 COMP_POINT=${#0} COMP_CWORD=1 _rhipcc; printf %s "${COMPREPLY[*]}""#;
+        assert_eq!(sandbox.command("bash -c").args([script, line]).output().unwrap().stdout, wanted.as_bytes());
+    }
+}

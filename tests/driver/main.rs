@@ -8,6 +8,7 @@ mod cuda;
 mod diagnostics;
 mod editor;
 mod errors;
+mod files;
 mod generated;
 mod gpus;
 mod launches;

@@ -95,13 +95,22 @@ pub struct Record {
     pub fixes: Vec<Fix>,
 }
 
+/// The name of a template's instance can run to megabytes.
+fn shortened(mut text: String) -> String {
+    const KEPT: usize = 4000;
+    if text.len() > 2 * KEPT {
+        text.replace_range(text.floor_char_boundary(KEPT)..text.floor_char_boundary(text.len() - KEPT), " [...] ");
+    }
+    text
+}
+
 impl Record {
     /// `origin` is what the spans refer to, if there are any.
     pub fn new(diagnostic: &Diagnostic, severity: Severity, origin: Option<&Origin>) -> Record {
         let shown = origin.map_or_else(|| diagnostic.clone(), |origin| analysis::present(diagnostic, origin));
         let place = |span| Place::new(span, &origin?.sources);
         let message = |span, text| Message {
-            text,
+            text: shortened(text),
             place: place(span),
             excerpt: origin.map(|origin| excerpt(span, &origin.sources)).unwrap_or_default(),
         };

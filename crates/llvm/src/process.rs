@@ -44,8 +44,13 @@ pub fn report_crashes<const STATUS: u8>() {
         exit_now(STATUS)
     }
     for signal in [libc::SIGSEGV, libc::SIGILL, libc::SIGABRT] {
-        // SAFETY: the handler only writes and exits.
-        unsafe { libc::signal(signal, report::<STATUS> as extern "C" fn(c_int) as libc::sighandler_t) };
+        let sa_sigaction = report::<STATUS> as extern "C" fn(c_int) as libc::sighandler_t;
+        // SAFETY: zeros are an empty mask, and the handler only writes and exits. It runs on the spare stack that Rust
+        // gives each thread, since the crash may be that the usual one is full.
+        unsafe {
+            let action = libc::sigaction { sa_sigaction, sa_flags: libc::SA_ONSTACK, ..std::mem::zeroed() };
+            libc::sigaction(signal, &action, ptr::null_mut());
+        }
     }
 }
 

@@ -32,6 +32,10 @@ impl consteval::Context for Checker<'_> {
     fn value(&mut self, global: GlobalId) -> Option<Constant> {
         self.global_constant(global)
     }
+
+    fn step_limit(&mut self) -> &mut consteval::StepLimit {
+        &mut self.step_limit
+    }
 }
 
 impl<'a> Checker<'a> {

@@ -110,6 +110,7 @@ pub struct Checker<'a> {
     frames_made: u32,
     depth: u32,
     instances_made: u32,
+    step_limit: crate::consteval::StepLimit,
     host: host::Launches,
     recorder: Option<Box<editor::Recorder<'a>>>,
 }
@@ -167,6 +168,7 @@ pub fn check<'a>(
         frames_made: 0,
         depth: 0,
         instances_made: 0,
+        step_limit: Default::default(),
         host: host::Launches::default(),
         recorder: options.editor.map(editor::Recorder::new),
     };

@@ -35,6 +35,7 @@ impl<'a> Checker<'a> {
             DeclKind::Variable { .. } if placement.on_device() || this.is_device_by_default(decl) => {
                 this.variable_root(decl, emission)
             }
+            DeclKind::Variable { .. } if this.declares_texture(decl) => this.variable_root(decl, emission),
             DeclKind::Variable { .. } if this.mentions_lead(decl) => {
                 let (uses, diagnostics) = this.read_host_variable(decl);
                 emission.host_uses.extend(uses);
@@ -48,7 +49,7 @@ impl<'a> Checker<'a> {
                 Ok(())
             }
             DeclKind::Class(class)
-                if class.members.is_some() && (this.holds_kernel(decl) || this.mentions_lead(decl)) =>
+                if class.members.is_some() && (this.holds_word(decl, "global") || this.mentions_lead(decl)) =>
             {
                 if let Entity::Type(ty, _) = this.declared_entity(decl)? {
                     this.member_functions(ty, decl.span)
@@ -71,9 +72,14 @@ impl<'a> Checker<'a> {
         is_pragma || (decl.templates.is_empty() && self.mentions_lead(decl))
     }
 
-    fn holds_kernel(&self, decl: &Decl) -> bool {
-        let global = self.names.get("global");
-        self.tokens_of(decl.tokens).iter().any(|token| Some(token.text) == global)
+    fn holds_word(&self, decl: &Decl, word: &str) -> bool {
+        self.names.get(word).is_some_and(|word| self.tokens_of(decl.tokens).iter().any(|token| token.text == word))
+    }
+
+    /// The host registers a texture reference, whether or not a kernel reads it.
+    fn declares_texture(&mut self, decl: &'a Decl<'a>) -> bool {
+        self.holds_word(decl, "texture")
+            && matches!(self.declared_entity(decl), Ok(Entity::Global(global)) if self.globals[global].placement.on_device())
     }
 
     /// What a declaration at namespace level declares, specialises or instantiates; for a function, all its overloads.

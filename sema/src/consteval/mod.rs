@@ -22,9 +22,7 @@ use rustc_hash::FxHashMap;
 use memory::{Memory, Place};
 use value::Pointer;
 
-/// Statements run, plus array elements filled in.
-const STEP_LIMIT: u64 = 10_000_000;
-const TOO_MANY_STEPS: &str = "its evaluation takes more than the limit of 10 million steps";
+const TOO_MANY_STEPS: &str = "its evaluation takes more than the limit of 10 million steps, or 1 million once one has";
 const CALL_DEPTH_LIMIT: u32 = 1024;
 const TOO_DEEP: &str = "its calls nest deeper than the limit of 1024";
 /// Of statements and expressions, through all calls. It bounds our own recursion.
@@ -44,6 +42,22 @@ pub trait Context {
 
     /// `None` unless the variable may be read in a constant expression.
     fn value(&mut self, global: GlobalId) -> Option<Constant>;
+
+    fn step_limit(&mut self) -> &mut StepLimit;
+}
+
+/// How many statements an evaluation may run and array elements it may fill in.
+pub struct StepLimit(u64);
+
+impl StepLimit {
+    /// A file with an endless loop mostly meets it many times over. This is still clang's limit.
+    const AFTER_RUNAWAY: StepLimit = StepLimit(1 << 20);
+}
+
+impl Default for StepLimit {
+    fn default() -> Self {
+        StepLimit(10_000_000)
+    }
 }
 
 #[derive(Debug)]
@@ -69,28 +83,25 @@ pub fn evaluate(
     expr: ExprId,
     strictness: Strictness,
 ) -> Result<Constant, NotConstant> {
-    let mut machine = Machine {
-        cx,
-        strictness,
-        memory: Memory::default(),
-        steps: Steps::default(),
-        depth: 0,
-        nesting: 0,
-        failed_at: None,
-    };
+    let steps = Steps(cx.step_limit().0);
+    let mut machine =
+        Machine { cx, strictness, memory: Memory::default(), steps, depth: 0, nesting: 0, failed_at: None };
     let outcome = Frame::new(&mut machine, body, Some(known)).full_expression(|frame| frame.value(expr));
-    outcome
-        .and_then(|value| value.into_result(machine.cx.program(), body.exprs[expr].ty, &mut machine.steps))
-        .map_err(|reason| NotConstant { span: machine.failed_at.unwrap_or(body.exprs[expr].span), reason })
+    let outcome =
+        outcome.and_then(|value| value.into_result(machine.cx.program(), body.exprs[expr].ty, &mut machine.steps));
+    if machine.steps.0 == 0 {
+        *machine.cx.step_limit() = StepLimit::AFTER_RUNAWAY;
+    }
+    outcome.map_err(|reason| NotConstant { span: machine.failed_at.unwrap_or(body.exprs[expr].span), reason })
 }
 
-#[derive(Default)]
+/// Those that are left.
 struct Steps(u64);
 
 impl Steps {
     fn spend(&mut self, steps: u64) -> Outcome<()> {
-        self.0 = self.0.saturating_add(steps);
-        if self.0 > STEP_LIMIT { Err(TOO_MANY_STEPS) } else { Ok(()) }
+        self.0 = self.0.checked_sub(steps).ok_or(TOO_MANY_STEPS)?;
+        Ok(())
     }
 }
 

@@ -30,7 +30,7 @@ fn texture_functions_use_their_instructions() {
 #[test]
 fn a_texture_reference_is_a_variable_that_the_host_binds() {
     let source = "texture<uchar4, 2, hipReadModeNormalizedFloat> photo;
-                  texture<int> counts(0, hipFilterModeLinear);
+                  texture<int> counts(0, hipFilterModeLinear), unread;
                   static_assert(sizeof(photo) == 88 && __builtin_offsetof(textureReference, textureObject) == 72);
                   __global__ void k(float4 *out, int *n) {
                     out[0] = tex2D(photo, 0.5f, *n);
@@ -38,7 +38,9 @@ fn a_texture_reference_is_a_variable_that_the_host_binds() {
                     *n = tex1Dfetch(counts, *n);
                   }";
     let text = compile("--offload-arch=gfx1030", &format!("{RUNTIME}{source}"));
-    for wanted in [".globl\tphoto", ".size\tcounts, 88", "image_sample", "image_gather4", "buffer_load_format"] {
+    for wanted in
+        [".globl\tphoto", ".globl\tunread", ".size\tcounts, 88", "image_sample", "image_gather4", "buffer_load_format"]
+    {
         assert_has(&text, wanted);
     }
 }

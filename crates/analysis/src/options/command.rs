@@ -180,6 +180,7 @@ fn expand_response_files(mut pending: Vec<OsString>, files: &dyn Files) -> Resul
         }
         let bytes = files.read(&file).map_err(|error| format!("cannot read '{path}': {error}"))?;
         let text = String::from_utf8(bytes).map_err(|_| format!("'{path}' is not UTF-8"))?.replace("\r\n", "\n");
+        let text = text.replace('\r', "\n");
         let words = shlex::split(text.trim_start_matches('\u{feff}'));
         pending
             .extend(words.ok_or_else(|| format!("'{path}' has an unclosed quote"))?.into_iter().rev().map(Into::into));
