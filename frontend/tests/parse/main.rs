@@ -43,7 +43,7 @@ fn tokens(text: &str, names: &Names) -> Vec<Token> {
 
 fn with_tokens<T>(names: &Names, tokens: Vec<Token>, library: Chunks, inspect: impl FnOnce(&Printer) -> T) -> T {
     let arena = Bump::new();
-    let unit = Unit::parse(&arena, names, tokens, Box::new(library), 20, frontend::Replacing::Nothing);
+    let unit = Unit::parse(&arena, names, tokens, Box::new(library), 20, rhipcc_frontend::Replacing::Nothing);
     inspect(&Printer { unit: &unit, names, errors: Default::default() })
 }
 
