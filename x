@@ -16,6 +16,7 @@ Usage: ./x COMMAND
   agree ARGS       compare kernels with clang's; `./x agree --help` lists the arguments
   bench-runner     time the CPU runner beside the same loops in C
   bench-editor     time the language server beside clangd; it takes `--help` too
+  plot TIMES       draw docs/speed.svg from the times that benchmarks saved with --record
 USAGE
 }
 
@@ -129,6 +130,10 @@ case $command in
     setup_tests
     install_packages clangd-22
     cargo bench --locked --package rhipcc --bench editor -- "$@"
+    ;;
+  plot)
+    setup
+    cargo bench --locked --package rhipcc --bench plot -- "$@"
     ;;
   -h | --help) usage ;;
   *)

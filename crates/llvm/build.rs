@@ -12,7 +12,7 @@ const PREFIX: &str = "LLVM_SYS_221_PREFIX";
 /// The last two run kernels on the CPU.
 const COMPONENTS: &[&str] = &["amdgpu", "nvptx", "passes", "linker", "irreader", "bitwriter", "mcjit", "x86codegen"];
 
-const SHIMS: [&str; 3] = ["src/output.cpp", "src/recovery.cpp", "src/shim.cpp"];
+const SHIMS: [&str; 4] = ["src/lazy.cpp", "src/output.cpp", "src/recovery.cpp", "src/shim.cpp"];
 
 fn llvm_config(arguments: &[&str]) -> Option<String> {
     let program = match env::var_os(PREFIX) {

@@ -1,6 +1,7 @@
 //! Target machine, optimisation pipeline and emission, each set up as clang sets it up.
 
 mod internalize;
+mod partition;
 
 use std::sync::Once;
 
@@ -14,6 +15,7 @@ use llvm::{Machine, MachineKind};
 
 use crate::passes::{Remat, avoid_scalar_byte_vectors};
 pub use internalize::internalize;
+pub use partition::Partition;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Pipeline {

@@ -6,6 +6,8 @@ mod cuda;
 mod device_libraries;
 mod disk;
 mod excerpt;
+mod foreign_ir;
+mod generate;
 pub mod host_object;
 pub mod ir_tools;
 mod locate;
@@ -14,16 +16,14 @@ mod record;
 mod render;
 mod report;
 pub mod steps;
+mod threads;
+mod timing;
 pub mod usage;
 
 use std::fmt::Display;
-use std::num::NonZero;
-use std::sync::{Mutex, OnceLock};
-use std::{panic, thread};
 
 use analysis::options::{Action, Input, Options};
 use base::Files;
-use corosensei::stack::DefaultStack;
 
 pub use device_libraries::LICENSE as DEVICE_LIBRARY_LICENSE;
 pub use disk::{Disk, read_bounded};
@@ -32,9 +32,6 @@ pub use record::{Place, Point};
 
 /// Where the build found the device libraries, for tests that give clang the same ones.
 pub const DEVICE_LIBRARY_FOLDER: &str = env!("RHIPCC_DEVICE_LIBS");
-
-/// Only reserved. It lets depth limits be generous, and covers LLVM's own recursion.
-const STACK_SIZE: usize = 1 << 30;
 
 /// What a compilation needs from the program around it.
 #[derive(Clone, Copy)]
@@ -92,18 +89,11 @@ pub fn for_runner(options: Options) -> Options {
 
 /// Makes one output from `inputs`, compiling for the targets in parallel.
 pub fn compile(options: &Options, inputs: &[Loaded], host: Host) -> Outcome {
-    let results: Vec<_> = options.targets.iter().map(|_| OnceLock::new()).collect();
-    let queue = Mutex::new(options.targets.iter().zip(&results));
-    let next = || queue.lock().expect("nothing panics under this lock").next();
-    let work = || {
-        while let Some((target, result)) = next() {
-            result.get_or_init(|| pipeline::run(options, target, inputs, host));
-        }
+    let compile_all = || threads::map(&options.targets, |target| pipeline::run(options, target, inputs, host));
+    let results = match threads::on_large_stack(compile_all) {
+        Ok(results) => results.into_iter(),
+        Err(why) => return Outcome::failure(why),
     };
-    if let Err(outcome) = on_large_stacks(results.len(), work) {
-        return outcome;
-    }
-    let results = results.into_iter().filter_map(OnceLock::into_inner);
     let (outputs, reports, kernels, mut names): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) =
         results.map(|result| (result.output, result.report, result.kernels, result.names)).collect();
     let output = outputs.into_iter().collect::<Option<Vec<_>>>().map(|mut outputs| {
@@ -117,24 +107,6 @@ pub fn compile(options: &Options, inputs: &[Loaded], host: Host) -> Outcome {
 }
 
 /// Runs one step outside [`compile`], with the same stack and the same way back from LLVM's failures.
-fn run_step<T: Send + Sync>(step: impl Fn() -> T + Sync) -> Result<T, Outcome> {
-    let result = OnceLock::new();
-    on_large_stacks(1, || _ = result.set(llvm::recover(&step)))?;
-    result.into_inner().expect("the step has run").map_err(Outcome::failure)
-}
-
-/// Runs `work` on up to `wanted` threads, this one included: a new thread would have to warm a heap of its own.
-fn on_large_stacks(wanted: usize, work: impl Fn() + Sync) -> Result<(), Outcome> {
-    let count = if wanted > 1 { wanted.min(thread::available_parallelism().map_or(1, NonZero::get)) } else { 1 };
-    let stack = DefaultStack::new(STACK_SIZE)
-        .map_err(|error| Outcome::failure(format!("cannot reserve a 1 GiB stack: {error}")))?;
-    thread::scope(|scope| {
-        let spawn = || thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, &work);
-        let others: Vec<_> = (1..count).map_while(|_| spawn().ok()).collect();
-        corosensei::on_stack(stack, &work);
-        for worker in others {
-            worker.join().unwrap_or_else(|payload| panic::resume_unwind(payload));
-        }
-    });
-    Ok(())
+fn run_step<T>(step: impl FnOnce() -> T) -> Result<T, Outcome> {
+    threads::on_large_stack(|| llvm::recover(step)).map_err(Outcome::failure)?.map_err(Outcome::failure)
 }

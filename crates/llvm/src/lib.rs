@@ -6,6 +6,7 @@ mod contraction;
 pub mod globals;
 pub mod ir;
 pub mod jit;
+pub mod lazy;
 mod machines;
 mod output;
 mod passes;

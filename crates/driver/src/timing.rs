@@ -1,0 +1,25 @@
+//! Where a compile's time went, for `-ftime-report`.
+
+use std::cell::{Cell, RefCell};
+use std::time::{Duration, Instant};
+
+pub struct Stopwatch {
+    last: Cell<Instant>,
+    phases: RefCell<Vec<(&'static str, Duration)>>,
+}
+
+impl Stopwatch {
+    pub fn start() -> Self {
+        Stopwatch { last: Cell::new(Instant::now()), phases: RefCell::default() }
+    }
+
+    /// Counts the time since the last call towards `phase`.
+    pub fn finish(&self, phase: &'static str) {
+        let (now, mut phases) = (Instant::now(), self.phases.borrow_mut());
+        let time = now - self.last.replace(now);
+        match phases.iter_mut().find(|(name, _)| *name == phase) {
+            Some((_, total)) => *total += time,
+            None => phases.push((phase, time)),
+        }
+    }
+}
