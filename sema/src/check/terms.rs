@@ -56,7 +56,8 @@ impl<'a> Checker<'a> {
                 Ok(Entity::Constant(ty, value)) => return Arg::Value(ty, value),
                 _ => None,
             },
-            ExprKind::Number(_) | ExprKind::Char(_) | ExprKind::Bool(_) | ExprKind::Sizeof(_) => {
+            ExprKind::Sizeof(_) => self.constant_integer(expr).ok().map(|(_, size)| Term::Size(size)),
+            ExprKind::Number(_) | ExprKind::Char(_) | ExprKind::Bool(_) => {
                 return self.constant_term(expr).unwrap_or_else(|_| other(expr));
             }
             _ => self.operation(expr),

@@ -78,6 +78,8 @@ pub enum Term {
     Binary(BinaryOp, Arg, Arg),
     Conditional(Arg, Arg, Arg),
     SizeofType(Ty),
+    /// The value of a `sizeof` that is an operand and is not dependent.
+    Size(i128),
     /// A constant variable, which is mangled by name.
     Global(GlobalId),
     /// The value of an operand whose form is not among these. It cannot be mangled as clang would.

@@ -144,6 +144,7 @@ impl<'x> Printer<'x, '_> {
             }
             Term::SizeofType(ty) => format!("sizeof({})", self.ty(*ty)),
             Term::Global(global) => self.identity(&self.naming.model.globals[*global]),
+            Term::Size(size) => size.to_string(),
             Term::Folded(value) => self.arg(value),
             Term::Other(_) => "...".into(),
         }

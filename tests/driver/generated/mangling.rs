@@ -42,7 +42,8 @@ fn one_of<'a>(rng: &mut Rng, names: &'a [String], otherwise: &[&'a str]) -> &'a 
 
 fn number(rng: &mut Rng, scope: &Scope, depth: u32) -> String {
     let Some(depth) = depth.checked_sub(1) else {
-        return one_of(rng, &scope.numbers, &["1", "2", "5u", "(- -1)", "one", "three", "a::four"]).to_owned();
+        return one_of(rng, &scope.numbers, &["1", "2", "5u", "sizeof(short)", "(- -1)", "one", "three", "a::four"])
+            .to_owned();
     };
     let a = number(rng, scope, depth);
     match rng.u32(..10) {
@@ -50,7 +51,8 @@ fn number(rng: &mut Rng, scope: &Scope, depth: u32) -> String {
         2 => format!("({a} {} 2 ? 3 : {})", pick(rng, &["<", "==", "&&"]), number(rng, scope, depth)),
         3 => format!("sizeof({})", ty(rng, scope, depth)),
         4 => format!("{}::value", one_of(rng, &scope.classes, CLASSES)),
-        5 => format!("{}<{}>::value", pick(rng, &["Box", "a::Box"]), ty(rng, scope, depth)),
+        // One spelling for each template, since clang gives equal expressions the first spelling in the file.
+        5 => format!("{}<{}>::value", pick(rng, &["std::holder", "a::Box"]), ty(rng, scope, depth)),
         6 => format!("variable<{}>", ty(rng, scope, depth)),
         _ => a,
     }
@@ -89,7 +91,7 @@ fn parameter(rng: &mut Rng, scope: &mut Scope, name: String, is_last: bool) -> (
     let (kind, argument) = match rng.u32(..10) {
         0 | 1 => {
             scope.numbers.push(name.clone());
-            (pick(rng, &["int", "unsigned char", "long", "auto"]), pick(rng, &["1", "3", "4u"]).to_owned())
+            (pick(rng, &["int", "unsigned char", "long", "long long", "auto"]), pick(rng, &["1", "3", "4u"]).to_owned())
         }
         2 => {
             #[rustfmt::skip]

@@ -80,12 +80,12 @@ impl Mangler<'_, '_> {
         match arg {
             Arg::Value(ty, value) => self.value(*ty, value),
             Arg::Term(term) => self.term(term),
-            Arg::Expansion(pattern) => self.operation("sp", &[pattern]),
+            Arg::Expansion(pattern) => self.operation("sp", std::slice::from_ref(pattern)),
             Arg::Type(_) | Arg::Template(_) | Arg::Pack(_) => self.template_arg(arg),
         }
     }
 
-    fn operation(&mut self, code: &str, operands: &[&Arg]) {
+    fn operation(&mut self, code: &str, operands: &[Arg]) {
         self.push(code);
         operands.iter().for_each(|operand| self.expression(operand));
     }
@@ -108,18 +108,17 @@ impl Mangler<'_, '_> {
                 }
                 self.written_instance(*template, args);
             }
-            Term::Unary(op, operand) => {
+            Term::Unary(op, _) => {
                 self.push(operators::code(operators::unary_spelling(*op), true).unwrap_or_default());
                 let is_prefix_step = matches!(op, UnaryOp::PreIncrement | UnaryOp::PreDecrement);
-                self.operation(if is_prefix_step { "_" } else { "" }, &[operand]);
+                self.operation(if is_prefix_step { "_" } else { "" }, &self.operands(term));
             }
-            Term::Binary(op, left, right) => {
-                self.operation(
-                    operators::code(operators::binary_spelling(*op), false).unwrap_or_default(),
-                    &[left, right],
-                );
+            Term::Binary(op, ..) => {
+                let code = operators::code(operators::binary_spelling(*op), false).unwrap_or_default();
+                self.operation(code, &self.operands(term));
             }
-            Term::Conditional(condition, then, otherwise) => self.operation("qu", &[condition, then, otherwise]),
+            Term::Conditional(..) => self.operation("qu", &self.operands(term)),
+            Term::Size(size) => self.value(Ty::SIZE, &Constant::Int(*size)),
             Term::SizeofType(ty) => {
                 self.push("st");
                 self.ty(*ty);

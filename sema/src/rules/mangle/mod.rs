@@ -2,6 +2,7 @@
 
 mod args;
 mod names;
+mod sizes;
 mod types;
 
 use base::Symbol;

@@ -30,7 +30,7 @@ impl<'x> Mangler<'x, '_> {
         }
     }
 
-    fn pattern(&self, entity: Entity) -> Option<&'x Pattern> {
+    pub(super) fn pattern(&self, entity: Entity) -> Option<&'x Pattern> {
         let (template, _) = entity.identity(self.model).instance.as_ref()?;
         self.model.templates[*template].pattern.as_deref().filter(|_| matches!(entity, Entity::Function(_)))
     }
