@@ -19,7 +19,10 @@ pub fn read_input(path: &Path) -> Result<Vec<u8>> {
 /// Refuses to overwrite an input, or to fill a terminal with binary data.
 pub fn check_destination(job: &Job, action: Action) -> Result<()> {
     let Some(output) = &job.output else {
-        let is_text = matches!(action, Action::Preprocess | Action::SyntaxOnly | Action::IrText | Action::Assembly);
+        let is_text = matches!(
+            action,
+            Action::Preprocess | Action::SyntaxOnly | Action::TritonIr | Action::IrText | Action::Assembly
+        );
         ensure!(is_text || !io::stdout().is_terminal(), "the output is binary; name a file with -o, or pass -S");
         return Ok(());
     };

@@ -1,6 +1,6 @@
 //! `-verify`.
 
-use analysis::options::{Expectations, Options};
+use analysis::options::{Expectations, Format, Options};
 use analysis::source;
 use driver::Loaded;
 use filetest::verify::{self, Source};
@@ -14,7 +14,11 @@ pub fn compare(expectations: &Expectations, options: &Options, inputs: &[Loaded]
         let (target, files) = (&options.targets[0], Disk::default());
         source::preprocess(&input.path, bytes.clone(), options, target, &files, None, |tokens, _| tokens.skipped)
     };
-    let units: Vec<_> = inputs.iter().map(preprocess).collect();
+    let (triton, others): (Vec<_>, Vec<_>) = inputs.iter().partition(|loaded| loaded.input.format == Format::TritonIr);
+    let names: Vec<_> = triton.iter().map(|loaded| loaded.input.path.display().to_string()).collect();
+    let whole =
+        names.iter().zip(triton).map(|(name, loaded)| Source { name, text: &loaded.bytes, skipped: Vec::new() });
+    let units: Vec<_> = others.into_iter().map(preprocess).collect();
     let read = units.iter().flat_map(|(skipped, origin)| {
         origin.sources.files().filter(|file| !file.built_in).map(|file| {
             let offset = |position: u32| {
@@ -27,5 +31,6 @@ pub fn compare(expectations: &Expectations, options: &Options, inputs: &[Loaded]
             Source { name: &file.name, text: &file.text, skipped }
         })
     });
-    verify::compare(&read.collect::<Vec<_>>(), log, &expectations.prefixes, &expectations.ignored)
+    let Expectations { prefixes, ignored, may_be_empty } = expectations;
+    verify::compare(&read.chain(whole).collect::<Vec<_>>(), log, prefixes, ignored, *may_be_empty)
 }

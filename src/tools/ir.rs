@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use analysis::options::{Action, Input, Job};
+use analysis::options::{self, Action, Input, Job};
 use anyhow::Result;
 use clap::{Args, Parser};
 use driver::ir_tools::{self, Format, Request};
@@ -127,7 +127,7 @@ impl Common {
             return Ok(Status::BadUsage);
         }
         let output = self.output.filter(|path| path.as_os_str() != "-");
-        let job = Job { inputs: vec![Input { path: self.input.clone(), is_ir: true }], output };
+        let job = Job { inputs: vec![Input { path: self.input.clone(), format: options::Format::LlvmIr }], output };
         if writes {
             let is_text = matches!(request.format, Format::Assembly | Format::IrText);
             disk::check_destination(&job, if is_text { Action::Assembly } else { Action::Object })?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, panic};
 
-use analysis::options::{Action, Input, Options, UsageFormat};
+use analysis::options::{Action, Format, Input, Options, UsageFormat};
 use anyhow::{Context, Result};
 use driver::{Host, Loaded};
 use lsp::{Meter, Services, Usage};
@@ -40,7 +40,8 @@ impl Meter for BackEnd {
     fn measure(&self, main: &Path, text: Vec<u8>, options: &Options, files: lsp::Disk) -> Vec<Usage> {
         let options =
             Options { action: Action::SyntaxOnly, resource_usage: Some(UsageFormat::Text), ..options.clone() };
-        let (input, host) = (Input { path: main.to_owned(), is_ir: false }, Host { files: &*files, exits_next: false });
+        let (input, host) =
+            (Input { path: main.to_owned(), format: Format::Source }, Host { files: &*files, exits_next: false });
         let compile = || driver::compile(&options, &[Loaded { input: &input, bytes: text }], host).kernels;
         let kernels = driver::catching_crashes(|| panic::catch_unwind(panic::AssertUnwindSafe(compile)));
         let usages = kernels.unwrap_or_default().into_iter();

@@ -33,6 +33,8 @@ pub(crate) struct BodyCx<'a, 'ctx> {
     /// Stack slots go before the first marker, and their generic addresses before the second.
     markers: [Value<'ctx>; 2],
     pub(super) locals: FxHashMap<LocalId, Place<'ctx>>,
+    /// The locals that need no memory.
+    pub(super) bound: FxHashMap<LocalId, Value<'ctx>>,
     pub(super) this: Option<Value<'ctx>>,
     pub(super) result: Option<Place<'ctx>>,
     /// Is set once the named result is returned, which then must not be destroyed.
@@ -84,6 +86,7 @@ impl<'a, 'ctx> BodyCx<'a, 'ctx> {
             value,
             markers: [ir.marker(), ir.marker()],
             locals: FxHashMap::default(),
+            bound: FxHashMap::default(),
             this: None,
             result: None,
             result_returned: None,

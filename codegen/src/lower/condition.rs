@@ -146,10 +146,12 @@ impl<'ctx> BodyCx<'_, 'ctx> {
         Lvalue::Whole(Place { pointer, ty, align: first.align.min(second.align), is_declared, alias })
     }
 
-    /// Whether an expression folds to a constant, and so may be evaluated whichever way a condition goes.
+    /// Whether an expression folds to a constant or is already computed, and so may be evaluated whichever way a condition goes.
     fn is_constant(&self, id: ExprId) -> bool {
         match self.expr(id).kind {
             ExprKind::Constant(_) => true,
+            ExprKind::Local(local) => self.bound.contains_key(&local),
+            ExprKind::Load(value) if !self.bound.is_empty() => self.is_constant(value),
             ExprKind::Cast { value, .. } | ExprKind::Unary { value, .. } => self.is_constant(value),
             ExprKind::Binary { op, left, right } => {
                 let may_trap = matches!(op, BinaryOp::Div | BinaryOp::Rem) && !self.cx.is_float(self.ty(id));

@@ -1,6 +1,6 @@
 //! Local variables and temporaries.
 
-use hir::{Constant, ExprId, ExprKind, LocalId, Ty, TypeKind};
+use hir::{Constant, ExprId, ExprKind, FunctionFlags, LocalId, Ty, TypeKind};
 use llvm::ir::{Builder, Value, Wrap};
 
 use super::aggregate::Destination;
@@ -20,6 +20,14 @@ impl<'ctx> BodyCx<'_, 'ctx> {
     /// A `bypassed` variable may be reached by a jump past its declaration, so its lifetime has no one start.
     pub(super) fn declare(&mut self, id: LocalId, init: Option<ExprId>, bypassed: bool) {
         let (ir, local) = (self.ir, &self.body.locals[id]);
+        let binds_values = self.function.flags.contains(FunctionFlags::BINDS_VALUES);
+        if let Some(init) = init.filter(|_| binds_values && local.ty.is_const()) {
+            if self.is_reachable() {
+                let value = self.full_value(init);
+                self.bound.insert(id, value);
+            }
+            return;
+        }
         let mut cleanup = local.cleanup.map(Action::Evaluate);
         let place = match self.result.filter(|_| self.body.named_result == Some(id)) {
             Some(result) => {
@@ -33,7 +41,7 @@ impl<'ctx> BodyCx<'_, 'ctx> {
             }
             None => {
                 let (slot, place) = self.allocate(id, self.local_name(id));
-                if self.cx.optimizing() && self.is_reachable() && !bypassed {
+                if self.cx.optimizing() && self.is_reachable() && !bypassed && !binds_values {
                     self.cleanups.push(start_lifetime(ir, slot));
                 }
                 place

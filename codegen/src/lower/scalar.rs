@@ -35,6 +35,7 @@ impl<'a, 'ctx> BodyCx<'a, 'ctx> {
         let (cx, ir) = (self.cx, self.ir);
         match expr.kind {
             ExprKind::Local(local) if let Some(this) = self.this.filter(|_| self.body.params[0] == local) => this,
+            ExprKind::Local(local) if let Some(&value) = self.bound.get(&local) => value,
             ExprKind::Assign { .. } | ExprKind::Update { .. } | ExprKind::Step { .. } => match self.modify(expr) {
                 (lvalue, new) if expr.is_place => self.written(new, &lvalue),
                 (_, old) => old,

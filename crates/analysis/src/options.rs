@@ -9,6 +9,7 @@ mod nvcc;
 mod program;
 #[cfg(test)]
 mod tests;
+mod triton;
 mod warnings;
 
 use std::ffi::OsString;
@@ -21,6 +22,7 @@ use hir::gpu::{Target, Vendor};
 use crate::source::SourceOptions;
 pub use command::spellings;
 pub use program::{Argument, Goal, Program, Source, Tools};
+pub use triton::Triton;
 pub use warnings::Warnings;
 
 /// What a command line asks for.
@@ -50,6 +52,7 @@ pub fn parse(arguments: impl IntoIterator<Item = OsString>, files: &dyn Files) -
 pub enum Action {
     Preprocess,
     SyntaxOnly,
+    TritonIr,
     IrText,
     Bitcode,
     /// `-fgpu-rdc -c`: bitcode that is optimised once it has been linked.
@@ -65,8 +68,15 @@ pub enum Action {
 pub struct Input {
     /// `-` is standard input.
     pub path: PathBuf,
-    /// Textual LLVM IR. Binary inputs are known by their first bytes.
-    pub is_ir: bool,
+    pub format: Format,
+}
+
+/// What an input holds, if it is text. Binary inputs are known by their first bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Source,
+    LlvmIr,
+    TritonIr,
 }
 
 /// The inputs that make one output.
@@ -90,6 +100,7 @@ pub struct Options {
     pub source: SourceOptions,
     pub line_markers: bool,
     pub macros_only: bool,
+    pub triton: Triton,
 
     /// 0 to 3.
     pub opt_level: u8,
@@ -155,6 +166,8 @@ pub struct Expectations {
     pub prefixes: Vec<String>,
     /// The kinds of diagnostic that need no comment.
     pub ignored: Vec<String>,
+    /// A file without such comments expects no diagnostics, as in MLIR.
+    pub may_be_empty: bool,
 }
 
 /// A rule for `make` that lists the files read.

@@ -18,6 +18,7 @@ mod report;
 pub mod steps;
 mod threads;
 mod timing;
+mod triton_ir;
 pub mod usage;
 
 use std::fmt::Display;

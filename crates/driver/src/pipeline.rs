@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::mem;
 
 use analysis::Analysis;
-use analysis::options::{Action, Options};
+use analysis::options::{Action, Format, Options};
 use hir::Program;
 use hir::gpu::{Target, Vendor};
 
@@ -13,7 +13,7 @@ use crate::record::Record;
 use crate::report::{Reporter, Stopped};
 use crate::timing::Stopwatch;
 use crate::usage::Usage;
-use crate::{Host, Loaded, bundle};
+use crate::{Host, Loaded, bundle, triton_ir};
 
 /// The inputs by kind, with their names.
 #[derive(Default)]
@@ -43,7 +43,7 @@ pub fn run(options: &Options, target: &Target, inputs: &[Loaded], host: Host) ->
             Generator { options, target, parts: &parts, reporter: &reporter, kernels: &kernels, clock: &clock, host };
         let output = match options.action {
             Action::SyntaxOnly if options.resource_usage.is_some() => generator.run().map(|_| Vec::new()),
-            Action::Preprocess | Action::SyntaxOnly => Ok(mem::take(&mut parts.preprocessed)),
+            Action::Preprocess | Action::SyntaxOnly | Action::TritonIr => Ok(mem::take(&mut parts.preprocessed)),
             _ => generator.run(),
         };
         names.extend(
@@ -83,7 +83,7 @@ fn read<'a>(
                 return Err(reporter.fail(format!("'{name}' is an ELF file, and those are linked only for AMD GPUs")));
             }
             parts.objects.push(bytes);
-        } else if input.is_ir || bytes.starts_with(b"BC\xc0\xde") {
+        } else if input.format == Format::LlvmIr || bytes.starts_with(b"BC\xc0\xde") {
             if matches!(options.action, Action::Preprocess | Action::SyntaxOnly) {
                 return Err(reporter.fail(format!("'{name}' is LLVM IR, but -E and -fsyntax-only take source")));
             }
@@ -93,7 +93,10 @@ fn read<'a>(
             reporter.add_all(&unit.diagnostics, &unit.origin);
             parts.preprocessed.extend(text);
         } else {
-            let unit = analysis::analyze(&input.path, bytes.to_vec(), options, target, host.files);
+            let unit = match input.format {
+                Format::TritonIr => triton_ir::analyze(&name, bytes, options, target, &mut parts.preprocessed),
+                _ => analysis::analyze(&input.path, bytes.to_vec(), options, target, host.files),
+            };
             reporter.add_all(&unit.diagnostics, &unit.origin);
             parts.units.push(unit);
             parts.unit_names.push(name);

@@ -14,6 +14,7 @@ set -o pipefail
 rhipcc() { "$RHIPCC" "$@"; }
 llc() { rhipcc llc "$@"; }
 opt() { rhipcc opt "$@"; }
+triton-opt() { rhipcc --emit=ttir -x ttir "$@"; }
 FileCheck() { rhipcc FileCheck "$@"; }
 not() {
   if [[ $1 == --crash ]]; then shift; "$@"; (($? > 128 || $? == 70)); return; fi

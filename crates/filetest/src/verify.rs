@@ -48,15 +48,15 @@ struct Comments {
 }
 
 /// Says how `log` differs from what the comments with `prefixes` expect; empty if it does not. Unexpected diagnostics
-/// of the `ignored` kinds are let through.
-pub fn compare(sources: &[Source], log: &str, prefixes: &[String], ignored: &[String]) -> String {
+/// of the `ignored` kinds are let through. Unless `may_be_empty`, a source that expects nothing has to say so.
+pub fn compare(sources: &[Source], log: &str, prefixes: &[String], ignored: &[String], may_be_empty: bool) -> String {
     let prefixes_pattern = prefixes.iter().map(|prefix| regex_lite::escape(prefix)).collect::<Vec<_>>().join("|");
     let start = format!(r"(?:^|[^\w-])(?:{prefixes_pattern})-(error|warning|note|remark|no-diagnostics)(-re)?\b");
     let start = Regex::new(&start).expect("the prefixes are escaped");
     let mut comments = Comments::default();
     sources.iter().for_each(|source| comments.read(source, &start));
     let Comments { expectations, markers, expects_nothing, mut faults } = comments;
-    if expectations.is_empty() != expects_nothing && faults.is_empty() {
+    if expectations.is_empty() != expects_nothing && faults.is_empty() && (expects_nothing || !may_be_empty) {
         let nothing = format!("'{}-no-diagnostics'", prefixes[0]);
         faults.push(match expects_nothing {
             true => format!("rhipcc: error: {nothing} contradicts the other expectations"),
@@ -127,6 +127,7 @@ impl Comments {
             source.text.utf8_chunks().map(|chunk| chunk.valid().to_owned() + &"?".repeat(chunk.invalid().len()));
         let text: String = chunks.collect();
         let line_ends: Vec<_> = text.match_indices('\n').map(|(at, _)| at).collect();
+        let lines: Vec<_> = text.lines().collect();
         let line_at = |offset| line_ends.partition_point(|&end| end < offset) + 1;
         let lexeme = regex!(r#"(?s)//(?:\\\r?\n|[^\n])*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.[^'\n]*|[^'\\\n])'"#);
         for comment in lexeme.find_iter(&text).filter(|lexeme| lexeme.as_str().starts_with('/')) {
@@ -147,7 +148,7 @@ impl Comments {
                     self.expects_nothing = true;
                     continue;
                 }
-                match expectation(&found, &joined[end..], source.name, line_of(end)) {
+                match expectation(&found, &joined[end..], source.name, &lines, line_of(end)) {
                     Ok(expectation) => self.expectations.push(expectation),
                     Err(why) => self.faults.push(format!("{}:{}: error: {why}", source.name, line_of(end))),
                 }
@@ -157,8 +158,8 @@ impl Comments {
 }
 
 /// `rest` follows the directive's name: `@place`, a count and the text, of which only the text is needed.
-fn expectation(name: &Captures, rest: &str, file: &str, line: usize) -> Result<Expectation, String> {
-    let shape = regex!(r"^\s*(?:@(?:([^\s:{]+):)?([-+]?\d+|\*|#[\w-]+))?\s*(\d+)?(\+|-\d+)?\s*(\{\{+)");
+fn expectation(name: &Captures, rest: &str, file: &str, lines: &[&str], line: usize) -> Result<Expectation, String> {
+    let shape = regex!(r"^\s*(?:@(?:([^\s:{]+):)?([-+]?\d+|\*|above|below|#[\w-]+))?\s*(\d+)?(\+|-\d+)?\s*(\{\{+)");
     let found = shape.captures(rest).ok_or("expected '{{text}}' after the directive, its place and its count")?;
     let part = |index| found.get(index).map(|part| part.as_str());
     let number = |text: &str| text.parse::<usize>().map_err(|_| format!("'{text}' is too large"));
@@ -170,8 +171,15 @@ fn expectation(name: &Captures, rest: &str, file: &str, line: usize) -> Result<E
     let pattern = if is_regex { embedded_regex(text) } else { regex_lite::escape(text) };
     let pattern = Regex::new(&pattern).map_err(|error| format!("bad regular expression: {error}"))?;
 
+    // MLIR's `@above` and `@below` pass over comments.
+    let nearest_code = |numbers: &mut dyn Iterator<Item = usize>| {
+        Iterator::find(&mut &mut *numbers, |number| !lines[number - 1].trim_start().starts_with("//"))
+            .ok_or("there is no such line")
+    };
     let target = match part(2).map(|place| place.split_at(1)) {
         None => Line::Number(line),
+        Some(("a", _)) => Line::Number(nearest_code(&mut (1..line).rev())?),
+        Some(("b", _)) => Line::Number(nearest_code(&mut (line + 1..=lines.len()))?),
         Some(("*", _)) => Line::Any,
         Some(("#", name)) => Line::Marker(name.to_owned()),
         Some(("+", offset)) => Line::Number(line.saturating_add(number(offset)?)),

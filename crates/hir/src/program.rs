@@ -142,6 +142,9 @@ bitflags::bitflags! {
         const BUILT_IN = 1 << 13;
         /// An assignment operator, whose right operand is evaluated before its left, C++17 [expr.ass].
         const RIGHT_TO_LEFT = 1 << 14;
+        /// Its `const` locals are scalars that are only ever loaded, so they need no memory. No other local has a
+        /// lifetime to mark.
+        const BINDS_VALUES = 1 << 15;
     }
 }
 

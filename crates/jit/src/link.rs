@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 
-use analysis::options::{Action, Input};
+use analysis::options::{Action, Format, Input};
 use driver::{Disk, Host, Loaded};
 use object::read::archive::ArchiveFile;
 
@@ -20,8 +20,9 @@ pub struct Linker {
 impl Linker {
     /// Adds LLVM bitcode or text, an object file, an offload bundle of those, or an archive of any of them.
     pub fn add(&mut self, name: &str, bytes: &[u8]) -> Result<&mut Self, Error> {
-        let mut push =
-            |name: String, bytes: &[u8]| self.inputs.push((Input { path: name.into(), is_ir: true }, bytes.to_vec()));
+        let mut push = |name: String, bytes: &[u8]| {
+            self.inputs.push((Input { path: name.into(), format: Format::LlvmIr }, bytes.to_vec()))
+        };
         if bytes.starts_with(&object::archive::MAGIC) {
             let damaged = |error| Error::Input(format!("rhipcc: error: '{name}' is a damaged archive: {error}\n"));
             let members = ArchiveFile::parse(bytes).map_err(damaged)?.members();

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::PathBuf;
 
-use analysis::options::{Action, Input};
+use analysis::options::{Action, Format, Input};
 use driver::{Host, Loaded};
 
 use crate::headers::Headers;
@@ -63,7 +63,7 @@ impl Program {
             let source = &mut options.source;
             source.name_expressions.clone_from(&self.name_expressions);
             source.include_dirs.splice(..0, self.headers.folder());
-            let input = Input { path: self.name.clone(), is_ir: false };
+            let input = Input { path: self.name.clone(), format: Format::Source };
             let loaded = Loaded { input: &input, bytes: self.source.clone() };
             let outcome = driver::compile(&options, &[loaded], Host { files: &self.headers, exits_next: false });
             Compiled::new(outcome, options, log)

@@ -2,7 +2,7 @@
 
 use half::{bf16, f16};
 
-use crate::interface::{Field, Kernel, Kind};
+use crate::interface::{Field, Kernel, Kind, Param};
 
 /// Some device memory, which lasts until [`crate::Program::reset`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,9 +105,12 @@ pub(crate) fn count(count: usize, noun: &str) -> String {
 
 impl Kernel {
     /// The error for `given` arguments, unless that is how many it takes.
+    /// The scratch pointers that end a Triton kernel's parameters may be left out, and are then null.
     pub fn check_count(&self, given: usize) -> Result<(), String> {
-        let wanted = count(self.params.len(), "argument");
-        if given == self.params.len() {
+        let is_scratch = |param: &&Param| matches!(param.name.as_str(), "__global_scratch" | "__profile_scratch");
+        let required = self.params.len() - self.params.iter().rev().take_while(is_scratch).count();
+        let wanted = count(required, "argument");
+        if given == required || given == self.params.len() {
             Ok(())
         } else {
             Err(format!("{} takes {wanted}, not {given}", self.signature()))

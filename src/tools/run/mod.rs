@@ -7,7 +7,7 @@ mod spec;
 use std::ffi::OsString;
 use std::iter;
 
-use analysis::options::{self, Options, Request};
+use analysis::options::{self, Format, Options, Request};
 use anyhow::Result;
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
@@ -37,17 +37,17 @@ Exit status: 0 success, 1 an error in the input, 2 wrong usage, 3 a fault in the
 
 fn command() -> Command {
     let flag = |name, value, help| Arg::new(name).long(name).value_name(value).help(help).allow_hyphen_values(true);
-    let size = |name, help| flag(name, "X[,Y,Z]", help).required(true).value_parser(spec::dimensions);
+    let size = |name, help| flag(name, "X[,Y,Z]", help).value_parser(spec::dimensions);
     let list = |name, value, help| flag(name, value, help).action(ArgAction::Append);
     Command::new("rhipcc run")
         .about("Runs a kernel on the CPU, and checks it for races and bad accesses.")
-        .override_usage("rhipcc run FILE --kernel NAME --grid X[,Y,Z] --block X[,Y,Z] [OPTIONS] --arg SPEC...")
+        .override_usage("rhipcc run FILE --kernel NAME --grid X[,Y,Z] [--block X[,Y,Z]] [OPTIONS] --arg SPEC...")
         .after_help(HELP)
         .no_binary_name(true)
         .args([
             flag("kernel", "NAME", "The kernel's name in the source, with any template arguments").required(true),
-            size("grid", "The number of blocks"),
-            size("block", "The number of threads in each block"),
+            size("grid", "The number of blocks").required(true),
+            size("block", "The number of threads in each block; for Triton IR, --num-warps sets it"),
             flag("shared", "BYTES", "The size of `extern __shared__` memory").value_parser(value_parser!(u32)),
             list("arg", "SPEC", "The kernel's next argument").value_parser(Spec::parse),
             list("var", "NAME=SPEC", "Set or save a device variable").value_parser(spec::assignment),
@@ -82,14 +82,29 @@ pub fn main(arguments: Vec<OsString>) -> Result<Status> {
     let mistake = match options::parse(flags, &Disk::default()) {
         Ok(Request::Compile(options)) if options.targets.len() > 1 => "a run takes one --offload-arch".to_owned(),
         Ok(Request::Compile(options)) if options.jobs.len() > 1 => "to link inputs, pass -fgpu-rdc".to_owned(),
-        Ok(Request::Compile(options)) => return run(&driver::for_runner(*options), &matches),
+        Ok(Request::Compile(options)) => match block_size(&options, matches.get_one("block").copied()) {
+            Ok(block) => return run(&driver::for_runner(*options), block, &matches),
+            Err(mistake) => mistake,
+        },
         Ok(_) => "that flag has no meaning for `rhipcc run`".to_owned(),
         Err(error) => error.to_string(),
     };
     Err(clap::Error::raw(ErrorKind::InvalidValue, mistake + "\n").into())
 }
 
-fn run(options: &Options, matches: &ArgMatches) -> Result<Status> {
+/// Triton IR is compiled for one size of block.
+fn block_size(options: &Options, given: Option<[u32; 3]>) -> Result<[u32; 3], String> {
+    let is_triton = options.jobs[0].inputs.iter().all(|input| input.format == Format::TritonIr);
+    match (given, is_triton.then(|| [options.triton.threads(&options.targets[0]), 1, 1])) {
+        (Some(given), Some(fixed)) if given != fixed => Err(format!(
+            "this Triton IR is compiled for blocks of {} threads; leave out --block, and pass --num-warps",
+            fixed[0]
+        )),
+        (given, fixed) => given.or(fixed).ok_or_else(|| "--block X[,Y,Z] is required".to_owned()),
+    }
+}
+
+fn run(options: &Options, block: [u32; 3], matches: &ArgMatches) -> Result<Status> {
     let inputs = options.jobs[0].inputs.iter().map(|input| Ok(Loaded { input, bytes: disk::read_input(&input.path)? }));
     let inputs = inputs.collect::<Result<Vec<_>>>()?;
     let outcome = driver::compile(options, &inputs, Host { files: &Disk::default(), exits_next: true });
@@ -108,7 +123,7 @@ fn run(options: &Options, matches: &ArgMatches) -> Result<Status> {
         arguments::set_variable(&mut program, variable, spec, &mut outputs)?;
     }
 
-    let [grid, block] = ["grid", "block"].map(|size| *matches.get_one(size).expect("it is required"));
+    let grid = *matches.get_one("grid").expect("it is required");
     let launch = Launch { shared: matches.get_one("shared").copied().unwrap_or(0), ..Launch::new(grid, block) };
     let result = program.launch(name, &launch, &args);
     disk::write(None, &program.take_output())?;

@@ -114,7 +114,7 @@ fn command() -> Command {
         .no_binary_name(true)
         .arg(
             repeatable(INPUT.to_owned())
-                .help("HIP or CUDA source, LLVM IR, bitcode or object files; - is standard input"),
+                .help("HIP or CUDA source, Triton IR, LLVM IR, bitcode or object files; - is standard input"),
         );
     for &(heading, flags) in GROUPS {
         for flag in flags {

@@ -7,7 +7,7 @@ use base::Files;
 use hir::gpu::{Target, Vendor};
 
 use super::program::{self, HostDraft};
-use super::{Action, Dependencies, Expectations, Input, Job, Options, Request, native};
+use super::{Action, Dependencies, Expectations, Format, Input, Job, Options, Request, native};
 use crate::source::{Language, SourceOptions};
 
 /// clang's default.
@@ -36,10 +36,11 @@ pub struct Draft {
     pub bundle: Option<bool>,
     stage: Stage,
     pub emit_llvm: bool,
+    pub emit_triton: bool,
     pub output: Option<PathBuf>,
     inputs: Vec<Input>,
     /// From `-x`.
-    pub inputs_are_ir: Option<bool>,
+    pub format: Option<Format>,
     pub is_preprocessed: bool,
     writes_dependencies: bool,
     pub dependencies: Dependencies,
@@ -93,8 +94,12 @@ impl Draft {
     }
 
     pub fn add_input(&mut self, path: PathBuf) {
-        let is_ir = self.inputs_are_ir.unwrap_or_else(|| has_extension(&path, &["ll"]));
-        self.inputs.push(Input { path, is_ir });
+        let format = self.format.unwrap_or(match path.extension().and_then(|extension| extension.to_str()) {
+            Some("ll") => Format::LlvmIr,
+            Some("ttir" | "mlir") => Format::TritonIr,
+            _ => Format::Source,
+        });
+        self.inputs.push(Input { path, format });
         self.host.languages.push(self.host.language);
     }
 
@@ -111,7 +116,7 @@ impl Draft {
         }
         let targets = self.targets()?;
         let is_device_code = |input: &Input| is_compiled(input) && !program::is_host_object(&input.path, files);
-        let has_host_code = !(self.device_only || self.cc1 || self.stage == Stage::Check)
+        let has_host_code = !(self.device_only || self.cc1 || self.emit_triton || self.stage == Stage::Check)
             && targets.iter().all(|target| target.gpu.vendor == Vendor::Amd)
             && (self.inputs.is_empty() || !self.inputs.iter().all(is_device_code));
         if has_host_code {
@@ -163,6 +168,10 @@ impl Draft {
             return Err(format!("code for {gpu} cannot be bundled; compile for one GPU at a time"));
         }
         let action = self.action(nvidia.is_some());
+        self.options.triton.check(&self.inputs, action, &targets)?;
+        if action == Action::TritonIr && (targets.len() > 1 || self.options.resource_usage.is_some()) {
+            return Err("--emit=ttir is the same for every GPU, and makes no machine code".to_owned());
+        }
         if targets.len() > 1 && self.bundle == Some(false) && action != Action::SyntaxOnly {
             return Err("--no-gpu-bundle-output needs a single --offload-arch".to_owned());
         }
@@ -211,6 +220,7 @@ impl Draft {
         match self.stage {
             Stage::Preprocess => Action::Preprocess,
             Stage::Check => Action::SyntaxOnly,
+            _ if self.emit_triton => Action::TritonIr,
             Stage::Object if self.emit_llvm => Action::Bitcode,
             _ if self.emit_llvm => Action::IrText,
             Stage::Assembly => Action::Assembly,
@@ -267,7 +277,7 @@ impl Draft {
 
     fn jobs(&self, action: Action, nvidia: bool) -> Result<Vec<Job>, String> {
         let links = match action {
-            Action::Preprocess | Action::SyntaxOnly | Action::Relocatable => false,
+            Action::Preprocess | Action::SyntaxOnly | Action::TritonIr | Action::Relocatable => false,
             Action::CodeObject if self.inputs.iter().all(|input| has_extension(&input.path, &["o"])) => true,
             _ => self.options.relocatable && (self.output.is_some() || action == Action::CodeObject),
         };
@@ -284,7 +294,7 @@ impl Draft {
 
     fn output(&self, action: Action, nvidia: bool, input: &Path) -> Option<PathBuf> {
         let extension = match (action, &self.output) {
-            (Action::SyntaxOnly, _) | (Action::Preprocess, None) => return None,
+            (Action::SyntaxOnly, _) | (Action::Preprocess | Action::TritonIr, None) => return None,
             (_, Some(path)) => return Some(path.clone()).filter(|path| path.as_os_str() != "-"),
             (Action::IrText, _) => "ll",
             (Action::Bitcode | Action::Relocatable, _) => "bc",
@@ -308,7 +318,7 @@ pub fn check_outputs<'a>(jobs: impl IntoIterator<Item = &'a Job>) -> Result<(), 
 
 /// Such an input has no host code.
 fn is_compiled(input: &Input) -> bool {
-    input.is_ir || has_extension(&input.path, &["bc", "o"])
+    input.format != Format::Source || has_extension(&input.path, &["bc", "o"])
 }
 
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {

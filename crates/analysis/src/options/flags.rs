@@ -6,7 +6,7 @@ use hir::Contract;
 use hir::gpu::Vendor;
 
 use super::draft::{Draft, Stage};
-use super::{Dependencies, DiagnosticFormat, UsageFormat, nvcc, program};
+use super::{Dependencies, DiagnosticFormat, Format, UsageFormat, nvcc, program, triton};
 use crate::source::{Language, MacroFlag};
 
 pub struct Flag {
@@ -41,6 +41,7 @@ pub const GROUPS: &[(&str, &[Flag])] = &[
     ("Code", CODE),
     ("Floating point", FLOATING_POINT),
     ("NVIDIA GPUs, and nvcc's spellings", nvcc::FLAGS),
+    ("Triton IR", triton::FLAGS),
     ("Diagnostics", DIAGNOSTICS),
     ("clang's -cc1 interface", CC1),
 ];
@@ -87,7 +88,7 @@ const GPU: &[Flag] = &[
 
 #[rustfmt::skip]
 const SOURCE: &[Flag] = &[
-    flag(&["-x"], Text("LANGUAGE", language), "Read the inputs that follow as hip, cuda, ir, or the host's c or c++; none goes by their names"),
+    flag(&["-x"], Text("LANGUAGE", language), "Read the inputs that follow as hip, cuda, ir, ttir, or the host's c or c++; none goes by their names"),
     flag(&["-std"], Text("STANDARD", standard), "c++11 to c++23, or gnu++11 to gnu++23 [default: gnu++17]"),
     flag(&["-D", "--define-macro"], Word("NAME[=VALUE]", |d, text| d.options.source.macros.push(MacroFlag::Define(text))), "Define a macro"),
     flag(&["-U"], Word("NAME", |d, name| d.options.source.macros.push(MacroFlag::Undefine(name))), "Undefine a macro"),
@@ -236,13 +237,16 @@ fn language(draft: &mut Draft, name: &str) -> Result<(), String> {
     let for_host = program::HOST_LANGUAGES.iter().map(|&(known, _)| known).chain(["hip"]).find(|&known| known == name);
     draft.host.language = for_host;
     let language = if name == "hip" { Language::Hip } else { Language::Cuda };
-    draft.inputs_are_ir = match name {
-        "hip" | "cuda" | "cu" if *draft.options.source.language.get_or_insert(language) == language => Some(false),
+    draft.format = match name {
+        "hip" | "cuda" | "cu" if *draft.options.source.language.get_or_insert(language) == language => {
+            Some(Format::Source)
+        }
         "hip" | "cuda" | "cu" => return Err("one command cannot have both -x hip and -x cuda".to_owned()),
-        "ir" => Some(true),
+        "ir" => Some(Format::LlvmIr),
+        "ttir" | "mlir" => Some(Format::TritonIr),
         "none" => None,
-        _ if for_host.is_some() => Some(false),
-        _ => return Err("expected hip, cuda, ir, c, c++ or none".to_owned()),
+        _ if for_host.is_some() => Some(Format::Source),
+        _ => return Err("expected hip, cuda, ir, ttir, c, c++ or none".to_owned()),
     };
     Ok(())
 }

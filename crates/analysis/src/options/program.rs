@@ -8,7 +8,7 @@ use base::Files;
 use super::draft::{Stage, check_outputs, has_extension};
 use super::flags::Effect::{Path as PathFlag, Switch};
 use super::flags::{Flag, flag};
-use super::{Input, Job, Options};
+use super::{Format, Input, Job, Options};
 
 #[rustfmt::skip]
 pub const FLAGS: &[Flag] = &[
@@ -141,7 +141,7 @@ impl HostDraft {
 
 fn job(input: Input, goal: &Goal, output: Option<&Path>) -> Result<Job, String> {
     let path = &input.path;
-    if input.is_ir || has_extension(path, &["bc"]) {
+    if input.format != Format::Source || has_extension(path, &["bc"]) {
         return Err(format!("'{}' is device code alone; pass -fcuda-is-device", path.display()));
     }
     let output = match (goal, output) {

@@ -11,7 +11,7 @@ use crate::exec::Operands;
 use crate::exec::hooks::{self, Failure};
 use crate::interface::source_name;
 use crate::memory::FUNCTIONS;
-use crate::vendor::Emulation;
+use crate::vendor::{Emulation, FACTOR_WORDS};
 
 impl<'c> BodyCx<'_, 'c> {
     pub(super) fn call(&self, call: Value<'c>, effects: u8) {
@@ -114,6 +114,7 @@ impl<'c> BodyCx<'_, 'c> {
                 ir.fence(AtomicOrdering::SequentiallyConsistent, if device_wide { "" } else { "singlethread" });
                 return replace(call, None);
             }
+            Emulation::Matrix(function) => return self.multiply_matrices(call, function as _),
             Emulation::Bits(function) => (hooks::bits as _, function as _),
             Emulation::Service(function) | Emulation::Barrier(function) => (hooks::service as _, function as _),
             Emulation::Wave(function) => (hooks::wave as _, function as _),
@@ -124,13 +125,41 @@ impl<'c> BodyCx<'_, 'c> {
         let Some(operands) = operands.filter(|all| all.len() <= Operands::default().len()) else {
             return self.refuse(call, &call.callee().map(Value::name).unwrap_or_default());
         };
+        let bits = self.hook_with_operands(hook, function, &operands);
+        replace(call, (!ty.is_void()).then(|| self.with_bits(bits, ty)));
+    }
+
+    fn hook_with_operands(&self, hook: *const (), function: *const (), operands: &[Value<'c>]) -> Value<'c> {
+        let ir = self.ir;
         for index in 0..Operands::default().len() {
             let value = operands.get(index).copied().unwrap_or(ir.int(64, 0));
             ir.store(value, ir.byte_gep(self.operands, index as i64 * 8, Wrap::Forward, ""), 8, false);
         }
         let args = [ir.int(64, function as u64), self.operands, ir.int(32, self.site("")), self.flat_index()];
-        let bits = self.hook(hook, ir.int_type(64), &args);
-        replace(call, (!ty.is_void()).then(|| self.with_bits(bits, ty)));
+        self.hook(hook, ir.int_type(64), &args)
+    }
+
+    /// Operands after the three matrices would move data between lanes first.
+    fn multiply_matrices(&self, call: Value<'c>, function: *const ()) {
+        let (ir, args) = (self.ir, call.arguments());
+        let Some((lane_type, lanes)) = call.ty().as_vector().filter(|_| args[3..].iter().all(|arg| arg.is_zero()))
+        else {
+            return self.refuse(call, &call.callee().map(Value::name).unwrap_or_default());
+        };
+        let words = |&factor: &Value<'c>| {
+            let bits = ir.cast(Op::BitCast, factor, ir.int_type(ir.bits_of(factor.ty()) as u32), "");
+            let bits = ir.int_cast(bits, ir.int_type(64 * FACTOR_WORDS as u32), false, "");
+            let words = ir.cast(Op::BitCast, bits, ir.int_type(64).vector(FACTOR_WORDS as u32), "");
+            (0..FACTOR_WORDS as u32).map(move |word| ir.extract_lane(words, ir.int(32, word), ""))
+        };
+        let factors: Vec<_> = args[..2].iter().flat_map(words).collect();
+        let result = (0..lanes).map(|lane| ir.int(64, lane)).fold(args[2], |sums, lane| {
+            let own = [lane].into_iter().chain(self.to_bits(ir.extract_lane(sums, lane, "")));
+            let bits =
+                self.hook_with_operands(hooks::wave as _, function, &own.chain(factors.clone()).collect::<Vec<_>>());
+            ir.insert_lane(sums, self.with_bits(bits, lane_type), lane, "")
+        });
+        replace(call, Some(result));
     }
 
     fn through_doubles(&self, function: fn(f64, f64) -> f64, args: &[Value<'c>], ty: Type<'c>) -> Value<'c> {

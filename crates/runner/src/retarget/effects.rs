@@ -109,7 +109,7 @@ impl<'c> Effects<'c> {
             Some(Op::Load) if instruction.ordering() != AtomicOrdering::NotAtomic => watches,
             Some(Op::AtomicRMW | Op::AtomicCmpXchg) => watches,
             _ => match instruction.callee().and_then(|callee| self.vendor.emulation_of(callee)) {
-                Some(Emulation::Wave(_) | Emulation::MaskedWave(_)) => MEETS,
+                Some(Emulation::Wave(_) | Emulation::MaskedWave(_) | Emulation::Matrix(_)) => MEETS,
                 Some(Emulation::Barrier(_)) => SYNCHRONIZES,
                 _ => 0,
             },

@@ -1,0 +1,93 @@
+//! Loads and stores of global memory.
+
+use hir::{Quals, Ty};
+
+use super::builder::{Builder, Scalar, U8};
+use super::layout::{Layout, bits, deposit, mask_of};
+use super::plan::Plan;
+use super::shared;
+use crate::Result;
+use crate::ir::Op;
+
+/// The widest access.
+pub const VECTOR_BYTES: u32 = 16;
+
+/// The bits of the position, among `allowed`, whose elements are consecutive, aligned and under one mask.
+pub fn vector_bits(op: &Op, plan: &Plan<'_>, allowed: u32) -> Vec<u32> {
+    let pointer = &plan.facts[op.operands[0].index()];
+    let unit = plan.function.values[op.operands[0]].element.pointee().map_or(0, |element| element.bytes().ilog2());
+    let allowed = allowed & op.mask().map_or(!0, |mask| plan.facts[mask.index()].equal());
+    let next = |power: u32| pointer.bit_with_step(1 << power).filter(|bit| allowed >> bit & 1 != 0);
+    let mut chain: Vec<_> = (unit..VECTOR_BYTES.ilog2()).map_while(next).collect();
+    while pointer.align_at(mask_of(chain.iter().copied())) < unit + chain.len() as u32 && chain.pop().is_some() {}
+    chain
+}
+
+/// For each vector that `vector_bits` make: the position of its first element, and its registers.
+pub fn vectors(layout: Layout, vector_bits: &[u32]) -> Vec<(u32, Vec<usize>)> {
+    let lanes =
+        |first: u32| (0..1 << vector_bits.len()).map(move |lane| first | deposit(lane, vector_bits.iter().copied()));
+    let firsts = layout.without(mask_of(vector_bits.iter().copied())).positions();
+    firsts.map(|first| (first, lanes(first).map(|position| layout.register(position)).collect())).collect()
+}
+
+/// Where the distance between two of a thread's pointers is known, one serves for both.
+pub fn address(
+    code: &mut Builder<'_>,
+    op: &Op,
+    plan: &Plan<'_>,
+    layout: Layout,
+    pointers: &[Scalar],
+    position: u32,
+) -> Scalar {
+    let facts = &plan.facts[op.operands[0].index()];
+    let distance: i64 = bits(position).filter_map(|bit| facts.steps[bit as usize]).sum();
+    code.offset(pointers[layout.register(position & !facts.known())], U8, Scalar::constant(Ty::LONG, distance as u64))
+}
+
+pub fn load(
+    code: &mut Builder<'_>,
+    op: &Op,
+    plan: &Plan<'_>,
+    layout: Layout,
+    operands: &[&[Scalar]],
+) -> Result<Vec<Scalar>> {
+    code.order(op, layout, plan);
+    // Memory that is changing under the kernel is read once, so that all threads agree.
+    let (reads, quals) =
+        if op.is_volatile() { (code.owns(layout), Quals::VOLATILE) } else { (Scalar::TRUE, Quals::empty()) };
+    let ty = code.type_of(plan.function.values[op.results[0]].element);
+    let mut values =
+        operands.get(2).map_or_else(|| vec![Scalar::constant(ty, 0); layout.registers()], |other| other.to_vec());
+    let mut loaded = Vec::new();
+    for (position, registers) in vectors(layout, &vector_bits(op, plan, layout.register_mask())) {
+        let pointer = address(code, op, plan, layout, operands[0], position);
+        let wanted = code.and(reads, operands.get(1).map_or(Scalar::TRUE, |mask| mask[registers[0]]));
+        let other = code.pack(&registers.iter().map(|&register| values[register]).collect::<Vec<_>>());
+        loaded.push((code.load_if(wanted, pointer, other, quals), registers));
+    }
+    // All the loads are under way before any is waited for.
+    for (vector, registers) in loaded {
+        registers.into_iter().zip(code.unpack(vector, ty)).for_each(|(register, value)| values[register] = value);
+    }
+    if op.is_volatile() { shared::share(code, values, layout) } else { Ok(values) }
+}
+
+pub fn store(code: &mut Builder<'_>, op: &Op, plan: &Plan<'_>, layout: Layout, operands: &[&[Scalar]]) {
+    code.order(op, layout, plan);
+    // Equal pointers would have threads race to write one place, so only the first does, if it has the same mask and value.
+    let repeats = op.operands.iter().fold(!0, |all, operand| all & plan.facts[operand.index()].equal());
+    let owns = code.owns_part(layout, repeats, 0);
+    let mask = |registers: &[usize]| operands.get(2).map_or(Scalar::TRUE, |mask| mask[registers[0]]);
+    let vectors = vectors(layout, &vector_bits(op, plan, layout.register_mask()));
+    for group in vectors.chunk_by(|first, second| mask(&first.1) == mask(&second.1)) {
+        let wanted = code.and(owns, mask(&group[0].1));
+        code.when(wanted, |code| {
+            for (position, registers) in group {
+                let pointer = address(code, op, plan, layout, operands[0], *position);
+                let vector = code.pack(&registers.iter().map(|&register| operands[1][register]).collect::<Vec<_>>());
+                code.store(pointer, vector);
+            }
+        });
+    }
+}
