@@ -11,3 +11,4 @@ mod math;
 mod sandbox;
 mod small_floats;
 mod support;
+mod triton;

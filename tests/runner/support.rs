@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use analysis::options::{self, Options, Request};
 use base::Files;
-use driver::{Host, Loaded};
+use driver::{Host, Loaded, Outcome};
 use runner::{Checks, Config, Error, Launch, Program};
 
 struct NoFiles;
@@ -20,7 +20,7 @@ impl Files for NoFiles {
     }
 }
 
-fn options(flags: &str) -> Options {
+pub fn options(flags: &str) -> Options {
     let flags = format!("-fcuda-is-device -S -emit-llvm -o - -include hip/hip_runtime.h {flags}");
     match options::parse(flags.split_whitespace().map(Into::into), &NoFiles) {
         Ok(Request::Compile(options)) => *options,
@@ -28,11 +28,15 @@ fn options(flags: &str) -> Options {
     }
 }
 
-#[track_caller]
-fn compile(options: &Options, text: &[u8]) -> Vec<u8> {
+pub fn try_compile(options: &Options, text: &[u8]) -> Outcome {
     let input = Loaded { input: &options.jobs[0].inputs[0], bytes: text.to_vec() };
     let host = Host { files: &NoFiles, exits_next: false };
-    let outcome = driver::compile(options, &[input], host);
+    driver::compile(options, &[input], host)
+}
+
+#[track_caller]
+pub fn compile(options: &Options, text: &[u8]) -> Vec<u8> {
+    let outcome = try_compile(options, text);
     let Some(output) = outcome.output else { panic!("{}", outcome.log) };
     output
 }
