@@ -106,11 +106,14 @@ struct Meters {
 };
 struct Handle { Meters *target; __device__ Meters *operator->() const { return target; } };
 struct Number { int n; __device__ operator int() const { return n; } };
+struct Inches { float n; __device__ explicit operator Number() const { return {int(n * 2)}; } };
+static_assert(__is_constructible(Number, Inches) && !__is_convertible(Inches, Number));
 struct Alias { int &target; __device__ operator int &() const { return target; } };
 __device__ constexpr long operator""_k(unsigned long long n) { return n * 1000; }
 
 TEST(operators) {
   Meters m = 2;
+  CHECK(static_cast<Number>(Inches{1.5f}).n == 3);
   CHECK(1 + m + 1 == 4 && -m == -2 && m++ == 2 && m(2, 1) == 7 && !m);
   m[0] = 6;
   CHECK(m && Handle{&m}->value == 6 && (m ? 1 : 0));

@@ -43,8 +43,20 @@ impl Checker<'_> {
             }
             _ => {}
         }
-        let constructor = self.choose_constructor(record, args, style, span)?;
-        self.call_constructor(ty, constructor, args, false, span)
+        match (self.choose_constructor(record, args, style, span), args) {
+            (Ok(constructor), _) => self.call_constructor(ty, constructor, args, false, span),
+            // C++17 [over.match.copy]: here an explicit conversion function may make the copy constructor's argument.
+            (Err(failure), &[Operand::Value(source)]) if style == Style::Direct => {
+                match self.user_conversion(source, ty, style) {
+                    Ok((function, _)) if self.is_explicit(Overload::Function(function)) => {
+                        let converted = self.call_function(function, Some(source), &[], false, span)?;
+                        self.construct(ty, &[converted.into()], style, span)
+                    }
+                    _ => Err(failure),
+                }
+            }
+            (Err(failure), _) => Err(failure),
+        }
     }
 
     /// Value-initialisation, which zeroes first unless the user wrote the constructor.
