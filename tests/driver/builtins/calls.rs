@@ -111,24 +111,35 @@ impl Call {
         calls.filter(|call| call.constants != self.constants && call.refused_argument(target).is_none())
     }
 
-    /// One line that defines `symbol`. The arguments differ by thread unless the function is a kernel.
-    pub fn function(&self, qualifier: &str, symbol: &str) -> String {
-        let (mut params, mut args) = (Vec::new(), Vec::new());
-        for (index, (&param, constant)) in self.params.iter().zip(&self.constants).enumerate() {
-            args.push(match constant {
-                Some(value) => value.to_string(),
-                None if param.ends_with("const:char*0") && !self.name.contains("_ld") => "\"agent\"".into(),
-                None => {
-                    params.push(format!("{} a{index}", spelling(if param == "fp16" { "f16" } else { param })));
-                    format!("a{index}")
-                }
-            });
+    /// The call as a statement, which leaves any result in `out[slot]`.
+    fn statement(&self, slot: usize) -> String {
+        let args = self.constants.iter().enumerate().map(|(index, constant)| match constant {
+            Some(value) => value.to_string(),
+            None if self.is_scope(index) => "\"agent\"".into(),
+            None => format!("a{index}"),
+        });
+        let call = format!("{}({});", self.name, args.collect::<Vec<_>>().join(", "));
+        match self.result {
+            "void" => call,
+            _ => format!("{{ auto result = {call} ((decltype(result) *)out)[{slot}] = result; }}"),
         }
-        let mut call = format!("{}({})", self.name, args.join(", "));
-        if self.result != "void" {
-            params.push("void *out".into());
-            call = format!("auto result = {call}; *(decltype(result) *)out = result");
-        }
-        format!("extern \"C\" {qualifier} void {symbol}({}) {{ {call}; }}\n", params.join(", "))
     }
+
+    fn is_scope(&self, index: usize) -> bool {
+        self.params[index].ends_with("const:char*0") && !self.name.contains("_ld")
+    }
+}
+
+/// One line that defines `symbol` to make some calls of one builtin. The arguments differ by thread unless the function
+/// is a kernel.
+pub fn function(qualifier: &str, symbol: &str, calls: &[Call]) -> String {
+    let first = &calls[0];
+    let variables = (0..first.params.len()).filter(|&index| first.constants[index].is_none() && !first.is_scope(index));
+    let declare = |index: usize| {
+        let param = first.params[index];
+        format!("{} a{index}", spelling(if param == "fp16" { "f16" } else { param }))
+    };
+    let params: Vec<_> = variables.map(declare).chain((first.result != "void").then(|| "void *out".into())).collect();
+    let body: String = calls.iter().enumerate().map(|(slot, call)| call.statement(slot)).collect();
+    format!("extern \"C\" {qualifier} void {symbol}({}) {{ {body} }}\n", params.join(", "))
 }

@@ -59,5 +59,5 @@ pub fn differences(sandbox: &Sandbox, source: &str, gpu: &str, flags: &str) -> V
 
 #[track_caller]
 pub fn assert_none(differences: &[String]) {
-    assert!(differences.is_empty(), "{} functions differ\n{}", differences.len(), differences.join("\n"));
+    assert!(differences.is_empty(), "{} functions are wrong\n{}", differences.len(), differences.join("\n"));
 }

@@ -1,7 +1,8 @@
 //! Every row of the vendors' tables.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
+use hir::builtin::listed::Row;
 use hir::builtin::nvptx::Special;
 use hir::gpu::{GPUS, Target, Vendor};
 
@@ -32,8 +33,9 @@ fn compare_with_clang(vendor: Vendor) {
     let (mut seen, mut found) = (HashSet::new(), Vec::new());
     for (target, flag) in targets(vendor) {
         let rows = calls::new_rows(&target, &mut seen).into_iter().filter(|row| !differs_by_design(row.name));
-        let source: String =
-            rows.map(|row| Call::new(&row, &target).function("__device__", &format!("f{}", row.name))).collect();
+        let source: String = rows
+            .map(|row| calls::function("__device__", &format!("f{}", row.name), &[Call::new(&row, &target)]))
+            .collect();
         if !source.is_empty() {
             found.extend(differences(&sandbox, &format!("{PRELUDE}{source}"), target.gpu.name, flag));
         }
@@ -51,17 +53,26 @@ fn nvidia_builtins_give_clangs_ir() {
     compare_with_clang(Vendor::Nvidia);
 }
 
-/// Takes the calls to machine code or PTX, with arguments that differ by thread.
-fn assert_compiles(target: &Target, flags: &str, calls: impl Iterator<Item = Call>) {
-    let sandbox = Sandbox::new();
-    let functions =
-        calls.enumerate().map(|(n, call)| call.function("__device__ __attribute__((used))", &format!("f{n}")));
-    sandbox.write("k.hip", format!("{KEYWORDS}{PRELUDE}{}", functions.collect::<String>()));
+const FUNCTION: &str = "__device__ __attribute__((used))";
+
+/// Takes a function for each list of calls to machine code or PTX, and describes those that fail.
+fn failures(target: &Target, flags: &str, qualifier: &str, functions: &[Vec<Call>]) -> Vec<String> {
+    let (sandbox, gpu) = (Sandbox::new(), target.gpu.name);
+    let source = functions.iter().enumerate().map(|(n, calls)| calls::function(qualifier, &format!("f{n}"), calls));
+    sandbox.write("k.hip", format!("{KEYWORDS}{PRELUDE}{}", source.collect::<String>()));
     let action = if target.gpu.vendor == Vendor::Amd { "-c" } else { "-S" };
-    sandbox.run(&format!(
-        "rhipcc -fcuda-is-device -nogpuinc -w --offload-arch={} {flags} {action} k.hip -o k.out",
-        target.gpu.name
-    ));
+    let line = format!("rhipcc -fcuda-is-device -nogpuinc -w --offload-arch={gpu} {flags} {action} k.hip -o k.out");
+    let run = sandbox.command(&line).output().unwrap();
+    match functions {
+        _ if run.status.success() => Vec::new(),
+        [calls] => vec![format!("{} on {gpu} {flags}: {}", calls[0].name, String::from_utf8_lossy(&run.stderr))],
+        _ => {
+            let halves = functions.chunks(functions.len().div_ceil(2));
+            let found: Vec<_> = halves.flat_map(|half| failures(target, flags, qualifier, half)).collect();
+            assert!(!found.is_empty(), "{line}: {}", String::from_utf8_lossy(&run.stderr));
+            found
+        }
+    }
 }
 
 fn all_targets() -> impl Iterator<Item = (Target, &'static str)> {
@@ -76,30 +87,47 @@ fn families() -> impl Iterator<Item = (Target, &'static str)> {
     })
 }
 
-#[test]
-fn each_builtin_compiles_on_the_first_gpu_that_has_it() {
-    let mut seen = HashSet::new();
-    for (target, flag) in all_targets() {
-        let rows = calls::new_rows(&target, &mut seen);
-        if !rows.is_empty() {
-            assert_compiles(&target, &format!("-O1 {flag}"), rows.iter().map(|row| Call::new(row, &target)));
-        }
-    }
+fn usual_calls(target: &Target, rows: impl IntoIterator<Item = Row>) -> Vec<Vec<Call>> {
+    rows.into_iter().map(|row| vec![Call::new(&row, target)]).collect()
 }
 
+#[test]
+fn each_builtin_compiles_on_the_first_gpu_that_has_it() {
+    let (mut seen, mut found) = (HashSet::new(), Vec::new());
+    for (target, flag) in all_targets() {
+        let functions = usual_calls(&target, calls::new_rows(&target, &mut seen));
+        if !functions.is_empty() {
+            found.extend(failures(&target, &format!("-O1 {flag}"), FUNCTION, &functions));
+        }
+    }
+    assert_none(&found);
+}
+
+/// A kernel's arguments are the same in every lane, so AMD's instructions take them from other registers.
 #[test]
 #[ignore = "takes a minute"]
 fn each_builtin_compiles_on_every_family_that_has_it() {
+    let mut found = Vec::new();
     for (target, flag) in families() {
-        assert_compiles(&target, &format!("-O1 {flag}"), calls::rows(&target).map(|row| Call::new(&row, &target)));
+        let functions = usual_calls(&target, calls::rows(&target));
+        for qualifier in [FUNCTION].into_iter().chain((target.gpu.vendor == Vendor::Amd).then_some("__global__")) {
+            found.extend(failures(&target, &format!("-O1 {flag}"), qualifier, &functions));
+        }
     }
+    assert_none(&found);
 }
 
+/// A constant is encoded alike on AMD GPUs of one major and minor version, and throughout PTX.
 #[test]
-#[ignore = "takes minutes"]
+#[ignore = "takes a minute"]
 fn each_accepted_constant_compiles_on_every_family() {
+    let (mut seen, mut found) = (HashMap::<_, HashSet<_>>::new(), Vec::new());
     for (target, flag) in families() {
-        let calls: Vec<_> = calls::rows(&target).map(|row| Call::new(&row, &target)).collect();
-        assert_compiles(&target, &format!("-O1 {flag}"), calls.iter().flat_map(|call| call.variants(&target)));
+        let encoding = (target.gpu.vendor == Vendor::Amd).then_some(target.gpu.isa_version / 100);
+        let rows = calls::new_rows(&target, seen.entry(encoding).or_default());
+        let variants = rows.iter().map(|row| Call::new(row, &target).variants(&target).collect::<Vec<_>>());
+        let functions: Vec<_> = variants.filter(|calls| !calls.is_empty()).collect();
+        found.extend(failures(&target, &format!("-O1 {flag}"), FUNCTION, &functions));
     }
+    assert_none(&found);
 }

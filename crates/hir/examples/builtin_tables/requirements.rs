@@ -69,7 +69,7 @@ fn unasked(name: &str, features: &str) -> &'static str {
 fn matrix_core(name: &str) -> &'static str {
     match name {
         _ if name.starts_with("smfmac") => "gfx940-insts",
-        _ if name.ends_with("xf32") => "gfx940-insts,!gfx950-insts",
+        _ if name.ends_with("xf32") => "xf32-insts",
         _ if name.ends_with("_1k") || name.ends_with("f64") => "gfx90a-insts",
         _ if name.ends_with("bf16") => "!gfx940-insts",
         _ => "",

@@ -53,6 +53,8 @@ fn immediates(row: &Row, target: &Target, args: Args<'_>) -> Result<(), String> 
         "fcmp" | "fcmpf" => within(args, 2, 1..=14),
         "s_getreg" | "s_setreg" | "s_sendmsg" | "s_sendmsghalt" => fields(0, &[0xffff]),
         "iglp_opt" | "s_setprio" => fields(0, &[3]),
+        // The back end keeps groups in a hash table that reserves the least and the greatest `int`.
+        "sched_group_barrier" => within(args, 2, -0x7fff_ffff..=0x7fff_fffe),
         "s_waitcnt" | "s_sleep" | "s_incperflevel" | "s_decperflevel" => within(args, 0, -0x8000..=0xffff),
         "s_sendmsg_rtn" | "s_sendmsg_rtnl" => fields(0, &[0xff]),
         "s_barrier_signal" | "s_barrier_signal_isfirst" | "s_barrier_wait" => within(args, 0, -4..=31),
