@@ -4,6 +4,7 @@
 #include <cuda_bf16.h>
 #include <cuda_pipeline.h>
 #include <math_constants.h>
+#include <mma.h>
 
 __global__ void images(cudaTextureObject_t texture, cudaSurfaceObject_t surface, float4 *out) {
   out[0] = tex2D<float4>(texture, 0.5f, 1.5f);
@@ -33,6 +34,25 @@ __global__ void memory(float4 *wide, half2 *halves, nv_bfloat16 *brains, double 
   free(malloc(__dp4a(bytes[0], bytes[1], __vimax3_s32_relu(1, bytes[2], 3))));
   printf("%d %f %s\n", __mul24(bytes[0], 3), reals[1], "text");
 }
+
+#ifdef __NVPTX__
+using namespace nvcuda::wmma;
+template <int K, class T> __device__ void packed(const void *factors, int *sums) {
+  fragment<matrix_a, 8, 8, K, T, row_major> a;
+  fragment<matrix_b, 8, 8, K, T, col_major> b;
+  fragment<accumulator, 8, 8, K, int> c;
+  fill_fragment(a, 1);
+  load_matrix_sync(b, factors, K);
+  fill_fragment(c, 0);
+  if constexpr (K == 128) bmma_sync(c, a, b, c);
+  else mma_sync(c, a, b, c);
+  store_matrix_sync(sums, c, 8, mem_row_major);
+}
+__global__ void bits(const void *factors, int *sums) {
+  packed<32, experimental::precision::s4>(factors, sums);
+  packed<128, experimental::precision::b1>(factors, sums + 64);
+}
+#endif
 
 #if __CUDA_ARCH__ >= 900
 __global__ void __cluster_dims__(2) clusters(int4 *wide, const __grid_constant__ int4 limits) {

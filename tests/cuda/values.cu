@@ -2,6 +2,9 @@
 #include <assert.h>
 #include <cooperative_groups/reduce.h>
 #include <cuComplex.h>
+#include <cuda/std/array>
+#include <cuda/std/complex>
+#include <cuda/std/tuple>
 #include <cuda_fp4.h>
 #include <mma.h>
 #include <nv/target>
@@ -80,10 +83,31 @@ __global__ void numbers() {
   assert(__nv_fp8_e8m0(opaque((1 << 24) + 1)).__x == 152 && __nv_cvt_float_to_e8m0(opaque(-7.f), __NV_NOSAT, cudaRoundZero) == 129);
   assert(__ffma2_rn(make_float2(opaque(2), 3), make_float2(4, 5), make_float2(1, 1)).y == 16 && __nv_bswap16(opaque(0x102)) == 0x201);
 
+  assert(((float4)__nv_fp8x4_e4m3(make_float4(1, 2, opaque(3), 4))).z == 3);
+
   int chosen = 0;
   NV_IF_TARGET(NV_IS_DEVICE, (chosen += 1, chosen += 2;));
   NV_IF_ELSE_TARGET(NV_IS_HOST, (no such code;), chosen += 4;)
   NV_DISPATCH_TARGET(NV_IS_HOST, (chosen = 0;), NV_PROVIDES_SM_70, (chosen += 8;), NV_ANY_TARGET, (chosen = 0;))
   NV_DISPATCH_TARGET(NV_PROVIDES_SM_120, (chosen = 0;))
   assert(chosen == 15);
+}
+
+// The host lays these out as libcu++ does.
+__global__ void library() {
+  using namespace cuda::std;
+  complex<float> z(opaque(3), 4);
+  static_assert(alignof(complex<float>) == 8 && is_same_v<decltype(conj(2.f * z / z)), complex<float>>);
+  assert(cuda::std::abs(z) == 5 && z * conj(z) == 25.f);
+
+  array<int, 3> elided = {1, opaque(2), 3}, braced = {{1, 2, 3}};
+  auto [one, two, three] = elided;
+  assert(elided == braced && get<2>(braced) == three && two == 2);
+
+  tuple<char, double, short> values('a', opaque(1.5), 7), other = make_tuple('b', 1, 2);
+  assert(sizeof values == 24 && *(char *)&values == 'a' && values < other);
+  auto [letter, real, number] = values;
+  tie(letter, ignore, number) = other;
+  other = values;
+  assert(letter == 'b' && real == 1.5 && number == 2 && get<2>(other) == 7);
 }

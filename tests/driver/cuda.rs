@@ -37,7 +37,7 @@ fn refusal(source: &str, flags: &str, status: i32) -> String {
 #[test]
 fn the_device_api_gives_the_documented_values() {
     let sandbox = with_files();
-    let kernels = ["warps", "groups", "atomics", "numbers"].map(|kernel| ("values.cu", kernel));
+    let kernels = ["warps", "groups", "atomics", "numbers", "library"].map(|kernel| ("values.cu", kernel));
     for gpu in ["gfx942", "gfx1100"] {
         for (file, kernel) in kernels.into_iter().chain([("matrices.cu", "matrices")]) {
             sandbox.run(&format!("rhipcc run {file} --offload-arch={gpu} --kernel {kernel} --grid 1 --block 64"));
@@ -203,4 +203,26 @@ fn a_toolkit_gives_libdevice_and_ptxas_but_not_headers() {
     fs::set_permissions(sandbox.path("kit/bin/ptxas"), fs::Permissions::from_mode(0o755)).unwrap();
     sandbox.run(&format!("{compile} -c -Xptxas -v"));
     assert_eq!(sandbox.read("k.cubin"), b"-arch=sm_90 -v\n");
+}
+
+/// clang 22 crashes on this.
+#[test]
+fn a_byte_array_that_all_lanes_fill_alike_compiles_for_16_bit_registers() {
+    let source = "__global__ void k(int n, int m, const char *__restrict__ in, char *__restrict__ out) {
+          char bytes[20];
+          _Pragma(\"unroll 2\") for (int i = 0; i < n; ++i) bytes[i] = -1;
+          _Pragma(\"unroll 2\") for (int i = 0; i < m; ++i) bytes[i] = in[threadIdx.x * 16 + i];
+          int at = m;
+          do {
+            if (++bytes[at] == n) bytes[at--] = -1;
+            else {
+              for (int i = at - 1; i >= 0; --i) m += bytes[i] == bytes[at] + i;
+              ++at;
+            }
+          } while (at >= m);
+          out[threadIdx.x] = m;
+        }";
+    let sandbox = Sandbox::new();
+    sandbox.write("k.cu", source);
+    assert_has(&sandbox.run("rhipcc -fcuda-is-device --offload-arch=gfx1100 -S k.cu -o -"), "s_endpgm");
 }

@@ -5,6 +5,7 @@
 namespace __rhip {
 template <class Use, int M, int N, int K, class T> struct share {
   static_assert(32 % M == 0 && 32 % N == 0 && M * N >= 32, "wmma has no fragment of this shape");
+  static_assert(stored_as<T>::packed == 1, "wmma's elements of fewer than 8 bits need an NVIDIA GPU");
   static constexpr int count = __is_same(Use, nvcuda::wmma::accumulator) ? M * N / 32 : K;
 };
 }

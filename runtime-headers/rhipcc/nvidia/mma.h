@@ -27,6 +27,13 @@ template <class Use, int M, int N, int K, class T> struct share {
   }
 #define __RHIP_FACTORS(M, N, K, T, Word, load_a, load_b) \
   __RHIP_FACTOR(matrix_a, M, N, K, T, Word, load_a) __RHIP_FACTOR(matrix_b, M, N, K, T, Word, load_b)
+// Elements of less than a byte come only in rows of A and columns of B.
+#define __RHIP_PACKED_FACTOR(Use, K, T, Layout, is_column_major, load)                                                   \
+  __RHIP_DEVICE void load_matrix_sync(fragment<Use, 8, 8, K, experimental::precision::T, Layout> &part, const void *from, unsigned stride) { \
+    load((int *)part.x, (const int *)from, stride, is_column_major);                                                     \
+  }
+#define __RHIP_PACKED_FACTORS(K, T, load_a, load_b) \
+  __RHIP_PACKED_FACTOR(matrix_a, K, T, row_major, 0, load_a) __RHIP_PACKED_FACTOR(matrix_b, K, T, col_major, 1, load_b)
 
 #define __RHIP_IN_LAYOUT(builtin, to, from) (layout == mem_row_major ? builtin(to, from, stride, 0) : builtin(to, from, stride, 1))
 #define __RHIP_SUMS(M, N, K, T, Word, load, store)                                                                    \
@@ -105,5 +112,26 @@ __RHIP_PRODUCT(16, 16, 8, float, precision::tf32, float, float, int, float, __mm
 __RHIP_FACTORS(8, 8, 4, double, double, __dmma_m8n8k4_ld_a, __dmma_m8n8k4_ld_b);
 __RHIP_SUMS(8, 8, 4, double, double, __dmma_m8n8k4_ld_c, __dmma_m8n8k4_st_c_f64);
 __RHIP_PRODUCT(8, 8, 4, double, double, double, double, double, double, __dmma_m8n8k4_mma_f64, 0);
+
+__RHIP_PACKED_FACTORS(32, s4, __imma_m8n8k32_ld_a_s4, __imma_m8n8k32_ld_b_s4);
+__RHIP_PACKED_FACTORS(32, u4, __imma_m8n8k32_ld_a_u4, __imma_m8n8k32_ld_b_u4);
+__RHIP_SUMS(8, 8, 32, int, int, __imma_m8n8k32_ld_c, __imma_m8n8k32_st_c_i32);
+__RHIP_PRODUCT(8, 8, 32, int, experimental::precision::s4, int, int, int, int, __imma_m8n8k32_mma_s4, 1);
+__RHIP_PRODUCT(8, 8, 32, int, experimental::precision::u4, int, int, int, int, __imma_m8n8k32_mma_u4, 1);
+
+__RHIP_PACKED_FACTORS(128, b1, __bmma_m8n8k128_ld_a_b1, __bmma_m8n8k128_ld_b_b1);
+__RHIP_SUMS(8, 8, 128, int, int, __bmma_m8n8k128_ld_c, __bmma_m8n8k128_st_c_i32);
+__RHIP_DEVICE void bmma_sync(fragment<accumulator, 8, 8, 128, int> &d,
+                             const fragment<matrix_a, 8, 8, 128, experimental::precision::b1, row_major> &a,
+                             const fragment<matrix_b, 8, 8, 128, experimental::precision::b1, col_major> &b,
+                             const fragment<accumulator, 8, 8, 128, int> &c, experimental::bmmaBitOp operation = experimental::bmmaBitOpXOR,
+                             experimental::bmmaAccumulateOp = experimental::bmmaAccumulateOpPOPC) {
+  if (operation == experimental::bmmaBitOpXOR) return __bmma_m8n8k128_mma_xor_popc_b1(d.x, (const int *)a.x, (const int *)b.x, c.x, 1);
+#if __CUDA_ARCH__ >= 800
+  __bmma_m8n8k128_mma_and_popc_b1(d.x, (const int *)a.x, (const int *)b.x, c.x, 1);
+#else
+  __builtin_trap();
+#endif
+}
 }
 }

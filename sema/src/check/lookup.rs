@@ -20,6 +20,9 @@ pub enum Wanted {
     Any,
 }
 
+/// The inline namespace of libcu++'s own declarations.
+const LIBCUDACXX: &str = "__4";
+
 impl<'a> Checker<'a> {
     /// Applies template arguments, except those of functions.
     pub(super) fn resolve_path(&mut self, path: &'a Path<'a>, wanted: Wanted) -> Checked<Entity> {
@@ -139,8 +142,17 @@ impl<'a> Checker<'a> {
             current = parent;
         }
         let namespace = self.scopes[current].namespace;
-        let members = self.unit.lookup_unqualified(namespace, &directives, name, at, wanted == Wanted::Type);
+        let mut members = self.unit.lookup_unqualified(namespace, &directives, name, at, wanted == Wanted::Type);
+        // The built-in `cuda::std` borrows all of `std`, which must not make its own names ambiguous.
+        if members.len() > 1 && members.iter().any(|member| self.is_declared_in(member, LIBCUDACXX)) {
+            members.retain(|member| !self.is_declared_in(member, "std"));
+        }
         self.namespace_entity(&members, name, span)
+    }
+
+    fn is_declared_in(&self, member: &Member<'a>, namespace: &str) -> bool {
+        let (Member::Decl(decl) | Member::Enumerator(decl, _)) = member else { return false };
+        self.unit.namespace(decl.namespace).is_some_and(|(_, name, _)| self.text(name) == namespace)
     }
 
     pub(super) fn lookup_in(
