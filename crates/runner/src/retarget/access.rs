@@ -165,7 +165,11 @@ impl<'c> BodyCx<'_, 'c> {
                 return self.hook(hook, host, &args);
             }
             let (read, more) = (self.cx.support.read, [ir.int(64, access.align_mask()), hook_address(ir, hook)]);
-            return ir.call(read.global_type(), read, &[&[self.thread.block], &args[..], &more].concat(), "");
+            let call = ir.call(read.global_type(), read, &[&[self.thread.block], &args[..], &more].concat(), "");
+            if self.is_long {
+                call.add_call_attribute(Slot::Function, ir.flag_attribute("noinline"));
+            }
+            return call;
         }
         let base = |word: Word| self.thread.word(ir, word as usize, host);
         let (shared, private, global) = (base(Word::SharedBase), self.thread.private, base(Word::GlobalBase));

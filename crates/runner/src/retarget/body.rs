@@ -22,6 +22,7 @@ use crate::{Checks, interface};
 
 /// What a call takes from the private stack at least, which bounds the depth of recursion.
 const CALL_SIZE: u64 = 128;
+const MOST_INLINE_READS: usize = 64;
 
 /// The parameters that every function gains.
 #[derive(Clone, Copy)]
@@ -79,6 +80,8 @@ pub struct BodyCx<'a, 'c> {
     pub(super) locals: FxHashMap<Value<'c>, u64>,
     /// The roots of the pointers that a compare-and-swap goes through.
     pub(super) exchanged: FxHashSet<Value<'c>>,
+    /// It reads in so many places that a branch for each would make the register allocator take seconds.
+    pub(super) is_long: bool,
     /// The stores that were checked along with an earlier load, each with its host pointer.
     pub(super) updated: FxHashMap<Value<'c>, Value<'c>>,
     /// The last place in the source that was seen, for instructions that have none.
@@ -124,6 +127,7 @@ pub fn rewrite<'c>(cx: &ModuleCx<'_, 'c>, old: Value<'c>) -> Result<(), Error> {
             .filter(|step| step.is(Op::AtomicCmpXchg))
             .map(|step| root(step.operand(0)))
             .collect(),
+        is_long: instructions.iter().filter(|step| step.is(Op::Load)).count() > MOST_INLINE_READS,
         updated: FxHashMap::default(),
         location: instructions.iter().find_map(|&step| location(step)),
     };
