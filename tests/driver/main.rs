@@ -11,6 +11,7 @@ mod errors;
 mod files;
 mod generated;
 mod gpus;
+mod large_modules;
 mod launches;
 mod layering;
 mod limits;

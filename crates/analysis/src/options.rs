@@ -141,6 +141,7 @@ pub struct Options {
     pub diagnostic_format: DiagnosticFormat,
     /// With `Action::SyntaxOnly`, code is generated only to be measured.
     pub resource_usage: Option<UsageFormat>,
+    pub time_report: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -54,7 +54,11 @@ pub fn run(options: &Options, target: &Target, inputs: &[Loaded], host: Host) ->
     };
     let output =
         llvm::recover(compile).unwrap_or_else(|why| Err(reporter.fail(format!("the compiler stopped: {why}"))));
-    Compiled { output: output.ok(), report: reporter.take(), kernels: kernels.into_inner(), names }
+    let mut report = reporter.take();
+    if options.time_report {
+        report.push(Record::note(clock.report(&target.id())));
+    }
+    Compiled { output: output.ok(), report, kernels: kernels.into_inner(), names }
 }
 
 pub fn release<T>(value: T, host: Host) {

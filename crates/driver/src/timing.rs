@@ -22,4 +22,15 @@ impl Stopwatch {
             None => phases.push((phase, time)),
         }
     }
+
+    pub fn report(&self, target: &str) -> String {
+        let phases = self.phases.borrow();
+        let total: Duration = phases.iter().map(|(_, time)| *time).sum();
+        let row = |&(phase, time): &(&str, Duration)| {
+            let share = 100.0 * time.div_duration_f64(total);
+            format!("\n{:>10.1} ms {share:>4.0}%  {phase}", time.as_secs_f64() * 1e3)
+        };
+        format!("compiling for {target} took {:.1} ms", total.as_secs_f64() * 1e3)
+            + &String::from_iter(phases.iter().map(row))
+    }
 }

@@ -165,6 +165,7 @@ const DIAGNOSTICS: &[Flag] = &[
         "Show source lines: the text format, where the negative is the short one"),
     flag(&["--resource-usage"], Text("FORMAT", resource_usage),
         "Print each kernel's registers, memory and occupancy; the format, after =, is text (the default) or json"),
+    flag(&["-ftime-report"], Switch(|d| d.options.time_report = true), "Print the time that each phase took"),
     flag(&["-Rpass"], Word("REGEX", |d, passes| d.remark("", &passes)), "Report what the matching LLVM passes did"),
     flag(&["-Rpass-missed"], Word("REGEX", |d, passes| d.remark("-missed", &passes)), "Report what they could not do"),
     flag(&["-Rpass-analysis"], Word("REGEX", |d, passes| d.remark("-analysis", &passes)),
