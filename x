@@ -15,6 +15,7 @@ Usage: ./x COMMAND
   bench [ARGS]     time rhipcc beside clang; `./x bench --help` lists the arguments
   agree ARGS       compare kernels with clang's; `./x agree --help` lists the arguments
   bench-runner     time the CPU runner beside the same loops in C
+  bench-rtc        time the run-time library beside hipRTC, NVRTC and comgr; it takes `--help` too
   bench-editor     time the language server beside clangd; it takes `--help` too
   plot TIMES       draw docs/speed.svg from the times that benchmarks saved with --record
 USAGE
@@ -125,6 +126,10 @@ case $command in
   bench-runner)
     setup_tests
     cargo bench --locked --package rhipcc --bench runner
+    ;;
+  bench-rtc)
+    setup
+    cargo bench --locked --package rhipcc --bench rtc -- "$@"
     ;;
   bench-editor)
     setup_tests

@@ -2,6 +2,7 @@
 
 mod record;
 mod sources;
+mod statistics;
 
 use std::fs::{self, File};
 use std::io;
@@ -16,6 +17,7 @@ use wait4::Wait4;
 
 use crate::record::Record;
 use crate::sources::{Compiler, Corpus, Source};
+use crate::statistics::median;
 
 /// What most HIP programs include.
 const COMMON_HEADERS: [&str; 7] = ["hip/hip_runtime.h", "chrono", "cmath", "cstdio", "cstdlib", "iostream", "vector"];
@@ -115,10 +117,4 @@ fn measure(commands: &mut [Command; 2], runs: usize) -> Result<Result<[Cost; 2],
         }
     }
     Ok(Ok(costs.map(|costs| [0, 1, 2].map(|at| median(&mut Vec::from_iter(costs.iter().map(|cost| cost[at])))))))
-}
-
-/// Leaves `values` sorted.
-fn median(values: &mut [f64]) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2].midpoint(values[(values.len() - 1) / 2])
 }
