@@ -16,7 +16,7 @@ const CASES: &[Case] = &[
     ("name expressions", 200, name_expressions),
     ("headers", 500, headers),
     ("flags", 500, flags),
-    ("lines of log", 500, log),
+    ("warnings in the log", 100, log),
     ("live programs", 5000, programs),
     ("hipRTC: bitcode files linked", 30, linked_bitcode),
     ("comgr: object files linked", 100, linked_objects),

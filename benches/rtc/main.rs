@@ -8,6 +8,8 @@ mod client;
 mod growth;
 mod memory;
 mod peers;
+#[path = "../record/mod.rs"]
+mod record;
 #[path = "../sources/mod.rs"]
 #[expect(dead_code, reason = "the other benchmarks use the rest")]
 mod sources;
@@ -49,7 +51,7 @@ enum Other {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Interface {
     HipRtc,
     Nvrtc,
@@ -68,6 +70,10 @@ impl Interface {
         };
         let (program, gpu) = (Program::new(library, prefix, source, &[]), format!("--gpu-architecture={gpu}"));
         (program.compile(&[&[gpu], flags].concat()) == 0).then(|| program.get(result).ok())?
+    }
+
+    fn name(self) -> &'static str {
+        ["hipRTC", "NVRTC", "comgr"][self as usize]
     }
 
     fn usual_gpu(self) -> &'static str {

@@ -2,10 +2,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::Result;
 
 use crate::client::Library;
+use crate::record::Record;
 use crate::statistics::median;
 use crate::{Interface, sources, timed};
 
@@ -34,6 +36,8 @@ pub struct Comparison {
     /// Another build of the command, whose code is compared with the library's
     #[arg(long, default_value = env!("CARGO_BIN_EXE_rhipcc"))]
     rhipcc: PathBuf,
+    #[command(flatten)]
+    record: Record,
 }
 
 const SMALL_KERNELS: [(&str, &str); 4] = [
@@ -45,8 +49,7 @@ const SMALL_KERNELS: [(&str, &str); 4] = [
 
 pub fn compare(ours: &Library, arguments: &Comparison) -> Result<()> {
     let files = sources::find(&arguments.paths)?;
-    let is_wanted =
-        |it: &Interface| arguments.only.as_ref().is_none_or(|only| only.eq_ignore_ascii_case(&format!("{it:?}")));
+    let is_wanted = |it: &Interface| arguments.only.as_ref().is_none_or(|only| only.eq_ignore_ascii_case(it.name()));
     for interface in Interface::ALL.into_iter().filter(is_wanted) {
         let extension = if interface == Interface::Nvrtc { "cu" } else { "hip" };
         let files = files.iter().filter(|file| file.extension().is_some_and(|found| found == extension));
@@ -92,7 +95,7 @@ fn compare_one(
         interface.build(library, gpu, flags, interface.kernel("warm_up", "*out = i;").as_bytes());
     }
 
-    println!("{:>10} {:>10} {:>7}  {interface:?}, CPU time", "vendor ms", "rhipcc ms", "ratio");
+    println!("{:>10} {:>10} {:>7}  {}, CPU time", "vendor ms", "rhipcc ms", "ratio", interface.name());
     let (mut rows, mut same) = (Vec::new(), 0);
     'inputs: for (name, source) in inputs {
         // They take turns, so that a busy machine slows both.
@@ -116,6 +119,9 @@ fn compare_one(
             theirs / ours,
             if is_same { "" } else { " (other code)" }
         );
+        if peer.is_some() {
+            arguments.record.add(interface.name(), theirs, ours)?;
+        }
         rows.push([theirs, ours, theirs / ours]);
         same += usize::from(is_same);
     }
@@ -148,8 +154,8 @@ fn command_line_code(
     };
     let folder = tempfile::tempdir()?;
     fs::write(folder.path().join("kernel.cu"), source)?;
-    let mut command = sources::rhipcc(&std::path::absolute(rhipcc)?);
-    command.args(implied.split(' ')).args(flags.iter().filter(|flag| flag.starts_with("-I")));
+    let mut command = Command::new(std::path::absolute(rhipcc)?);
+    command.arg("-fcuda-is-device").args(implied.split(' ')).args(flags.iter().filter(|flag| flag.starts_with("-I")));
     let mut code = command.args(["-arch", gpu, "kernel.cu", "-o", "-"]).current_dir(&folder).output()?.stdout;
     code.extend((interface == Interface::Nvrtc).then_some(0));
     Ok(code)

@@ -47,11 +47,8 @@ pub enum Compiler {
 
 impl Corpus {
     pub fn sources(&self) -> Result<Vec<Source>> {
-        let (examples, mut found) = ([PathBuf::from("examples")], Vec::new());
-        for path in if self.paths.is_empty() && self.list.is_none() { &examples } else { &self.paths[..] } {
-            search(path, &mut found).with_context(|| format!("cannot read '{}'", path.display()))?;
-        }
-        found.sort();
+        let examples = [PathBuf::from("examples")];
+        let found = find(if self.paths.is_empty() && self.list.is_none() { &examples } else { &self.paths })?;
         let mut sources: Vec<_> = found.into_iter().map(|path| Source { path, flags: Vec::new() }).collect();
         if let Some(list) = &self.list {
             let text = fs::read_to_string(list).with_context(|| format!("cannot read '{}'", list.display()))?;
@@ -93,6 +90,16 @@ impl Corpus {
         command.args(&self.flag).args(&source.flags).arg(name).arg("-o").arg(output);
         Ok(command)
     }
+}
+
+/// The `.hip` and `.cu` files at or under `paths`, sorted.
+pub fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    for path in paths {
+        search(path, &mut found).with_context(|| format!("cannot read '{}'", path.display()))?;
+    }
+    found.sort();
+    Ok(found)
 }
 
 fn search(path: &Path, sources: &mut Vec<PathBuf>) -> io::Result<()> {

@@ -17,6 +17,10 @@ fn main() {
     build.flag("-fno-builtin-malloc").warnings(false);
     build.link_lib_modifier("+whole-archive").compile("rhipcc_allocator");
     println!("cargo::rustc-link-arg-cdylib=-Wl,--wrap=realpath");
+    // Only lld, which is Rust's default, takes a second version script beside rustc's.
+    println!("cargo::rerun-if-changed=versions.map");
+    println!("cargo::rustc-link-arg-cdylib=-fuse-ld=lld");
+    println!("cargo::rustc-link-arg-cdylib=-Wl,--version-script={}/versions.map", env!("CARGO_MANIFEST_DIR"));
     // Threads keep pointers into the library until they end, so `dlclose` must leave it mapped.
     println!("cargo::rustc-link-arg-cdylib=-Wl,-z,nodelete");
 }

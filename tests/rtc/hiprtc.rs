@@ -21,6 +21,16 @@ fn every_compile_gives_the_command_lines_code_object() {
 }
 
 #[test]
+fn any_mix_of_library_functions_is_linked() {
+    let calls = ["sinf(*x)", "exp(*d)", "float(hlog(__half(*x)))", "__ockl_get_num_groups(1)", "printf(\"%f\", *d)"];
+    for chosen in [0b00001, 0b00010, 0b00100, 0b01000, 0b00011, 0b11000, 0b11111] {
+        let sum: String = (0..5).filter(|at| chosen >> at & 1 == 1).map(|at| format!(" + {}", calls[at])).collect();
+        let source = format!("extern \"C\" __global__ void k(float *x, double *d) {{ *x = 0{sum}; }}");
+        assert_eq!(exports(&build(&hip(&source), &[GFX942], "Code")), ["k", "k.kd"]);
+    }
+}
+
+#[test]
 fn name_expressions_make_instances_and_give_their_symbols() {
     let program = hip("template <class T, int N> __global__ void t(T *x) { *x = N; }
         namespace n { __constant__ int c[4]; __global__ void plain() {} }

@@ -65,6 +65,29 @@ fn a_c_program_builds_against_the_layout() {
 }
 
 #[test]
+fn programs_linked_with_the_vendors_libraries_get_our_nvrtc_and_their_comgr() {
+    let sandbox = Sandbox::new();
+    for (library, version, function) in [
+        ("libnvrtc.so.12", "libnvrtc.so.12", "nvrtcVersion"),
+        ("libamd_comgr.so.2", "amd_comgr_1.8", "amd_comgr_release_data"),
+    ] {
+        sandbox.write("vendor.c", format!("int {function}(void) {{ return 77; }}"));
+        sandbox.write("vendor.map", format!("{version} {{ global: {function}; }};"));
+        sandbox
+            .run(&format!("cc -shared -fPIC vendor.c -Wl,--version-script=vendor.map,-soname={library} -o {library}"));
+    }
+    sandbox.write(
+        "main.c",
+        r#"int printf(const char *, ...), nvrtcVersion(int *, int *), amd_comgr_release_data(long);
+        int main(void) { int major = 0, minor; nvrtcVersion(&major, &minor); printf("%d %d", major, amd_comgr_release_data(0)); }"#,
+    );
+    sandbox.run("cc main.c libnvrtc.so.12 libamd_comgr.so.2");
+    assert!(sandbox.command("rhipcc rtc-layout sdk --library").arg(client::our_path()).status().unwrap().success());
+    let output = sandbox.command("env LD_LIBRARY_PATH=sdk/lib:. ./a.out").output().unwrap();
+    assert_eq!([output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap()), ["12 77", ""]);
+}
+
+#[test]
 fn threads_with_small_stacks_compile_at_once() {
     let deep = format!("{KERNEL} __global__ void deep(int *x) {{ *x = {}*x{}; }}", "(-".repeat(100), ")".repeat(100));
     let compile = || [build(&hip(&deep), &[GFX942], "Code"), build(&cuda(&deep), &["-arch=compute_90"], "PTX")];

@@ -2,7 +2,9 @@
 
 #![allow(clippy::disallowed_methods)]
 
+mod amd_parts;
 mod nvptx_math;
+mod tools;
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -24,5 +26,7 @@ fn main() {
             folder.display(),
             root.join("x").display()
         );
+    } else if let Err(why) = amd_parts::build(&folder) {
+        println!("cargo::error={why}");
     }
 }

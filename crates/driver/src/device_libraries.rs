@@ -19,10 +19,25 @@ static LIBRARIES: [(&CStr, &[u8]); 2] = [
     (c"__ockl_", include_bytes!(concat!(env!("RHIPCC_DEVICE_LIBS"), "/ockl.bc"))),
 ];
 
+/// The functions of one library whose names start and end so. It opens in a fraction of the whole's time.
+struct Part {
+    start: &'static str,
+    end: &'static str,
+    bitcode: &'static [u8],
+}
+
+static PARTS: &[Part] = include!(concat!(env!("OUT_DIR"), "/parts.rs"));
+
 /// Defines the library functions that `module` uses, as internal functions. A failure leaves a message in `session`.
 pub fn link<'s>(session: &'s Session, module: &Module<'s>, options: &LowerOptions) {
-    let is_wanted = |prefix: &CStr| missing(module).any(|name| name.starts_with(&*prefix.to_string_lossy()));
-    let wanted: Vec<_> = LIBRARIES.into_iter().filter(|(prefix, _)| is_wanted(prefix)).collect();
+    let missing: Vec<_> = missing(module).collect();
+    let smallest = |(prefix, whole): (&'static CStr, &'static [u8])| {
+        let names: Vec<_> = missing.iter().filter(|name| name.as_bytes().starts_with(prefix.to_bytes())).collect();
+        let part =
+            PARTS.iter().find(|part| names.iter().all(|name| name.starts_with(part.start) && name.ends_with(part.end)));
+        (!names.is_empty()).then(|| (prefix, part.map_or(whole, |part| part.bitcode)))
+    };
+    let wanted: Vec<_> = LIBRARIES.into_iter().filter_map(smallest).collect();
     if !wanted.is_empty() {
         import(session, module, &wanted, options);
     }

@@ -6,6 +6,11 @@
 
 #include <limits.h>
 
+// The default of 10 ms would return the pages of one compile to the system just before the next needs them.
+__attribute__((constructor)) static void keep_pages_for_a_while(void) {
+  mi_option_set_default(mi_option_purge_delay, 500);
+}
+
 char *__real_realpath(const char *path, char *resolved);
 
 // Without a buffer, libc's would return the program's memory for our `free`. The linker sends our calls here.

@@ -7,6 +7,7 @@ use std::ffi::OsString;
 use std::iter;
 use std::os::unix::ffi::OsStringExt;
 use std::path::PathBuf;
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use base::Files;
 use clap::error::{ContextKind, ErrorKind};
@@ -70,7 +71,10 @@ pub fn read(arguments: Vec<OsString>, files: &dyn Files) -> Result<Request, Stri
         return explain(rest).map(Request::Print);
     }
     let (arguments, for_host) = respell(expand_response_files(arguments, files)?);
-    let matches = match command().try_get_matches_from(arguments) {
+    // Building it takes far longer than using it, which counts in a process that compiles many times.
+    static COMMAND: LazyLock<Mutex<Command>> = LazyLock::new(|| Mutex::new(command()));
+    let parsed = COMMAND.lock().unwrap_or_else(PoisonError::into_inner).try_get_matches_from_mut(arguments);
+    let matches = match parsed {
         Ok(matches) => matches,
         Err(error) if error.use_stderr() => return Err(describe(&error)),
         Err(text) if text.kind() == ErrorKind::DisplayVersion => return Ok(Request::Print(text.to_string())),

@@ -1,8 +1,9 @@
 //! Builds the math library for NVIDIA GPUs: the parts of libclc that stand in for libdevice, under its names.
 
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::PathBuf;
 use std::{env, fs};
+
+use crate::tools::{run, tool};
 
 const LIBCLC: &str = "RHIPCC_LIBCLC";
 
@@ -86,18 +87,4 @@ fn definitions(real: &str, suffix: &str, code: &str) -> String {
     }
     text.extend(declarations);
     text.replace("REAL", real).replace("SUFFIX", suffix)
-}
-
-fn tool(name: &str) -> Command {
-    Command::new(match env::var_os("LLVM_SYS_221_PREFIX") {
-        Some(prefix) => Path::new(&prefix).join("bin").join(name),
-        None => format!("{name}-22").into(),
-    })
-}
-
-fn run(command: &mut Command, output: &Path) -> Result<(), String> {
-    let name = command.get_program().display().to_string();
-    let run = command.arg("-o").arg(output).output().map_err(|error| format!("cannot run {name}: {error}"))?;
-    let log = String::from_utf8_lossy(&run.stderr).replace('\n', " ");
-    run.status.success().then_some(()).ok_or_else(|| format!("{name} failed: {log}"))
 }

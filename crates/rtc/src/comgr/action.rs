@@ -61,23 +61,19 @@ struct Settings {
 
 static SETTINGS: Handles<Settings> = Handles::new();
 
-#[unsafe(no_mangle)]
 extern "C" fn amd_comgr_create_action_info(info: Out<Handle>) -> c_int {
     create(&SETTINGS, info, Settings::default())
 }
 
-#[unsafe(no_mangle)]
 extern "C" fn amd_comgr_destroy_action_info(info: Handle) -> c_int {
     destroy(&SETTINGS, info)
 }
 
-#[unsafe(no_mangle)]
 extern "C" fn amd_comgr_action_info_set_language(info: Handle, language: c_int) -> c_int {
     let is_known = (0..=LAST_LANGUAGE).contains(&language);
     with(&SETTINGS, info, |settings| is_known.then(|| settings.language = language).ok_or(BadArgument))
 }
 
-#[unsafe(no_mangle)]
 extern "C" fn amd_comgr_action_info_set_isa_name(info: Handle, name: Text) -> c_int {
     let target = |name: String| {
         let target = Target::parse(name.strip_prefix(Vendor::Amd.triple())?.strip_prefix("--")?).ok()?;
@@ -90,7 +86,6 @@ extern "C" fn amd_comgr_action_info_set_isa_name(info: Handle, name: Text) -> c_
     })
 }
 
-#[unsafe(no_mangle)]
 extern "C" fn amd_comgr_action_info_set_logging(info: Handle, logging: u8) -> c_int {
     with(&SETTINGS, info, |settings| {
         settings.logging = logging != 0;
@@ -98,7 +93,6 @@ extern "C" fn amd_comgr_action_info_set_logging(info: Handle, logging: u8) -> c_
     })
 }
 
-#[unsafe(no_mangle)]
 unsafe extern "C" fn amd_comgr_action_info_set_option_list(info: Handle, options: *const Text, count: usize) -> c_int {
     with(&SETTINGS, info, |settings| {
         // SAFETY: the caller gives the array's length.
@@ -107,7 +101,6 @@ unsafe extern "C" fn amd_comgr_action_info_set_option_list(info: Handle, options
     })
 }
 
-#[unsafe(no_mangle)]
 extern "C" fn amd_comgr_do_action(kind: c_int, info: Handle, input: Handle, result: Handle) -> c_int {
     call(|| {
         let settings = lock(&*SETTINGS.get(info).ok_or(BadArgument)?).clone();
@@ -175,3 +168,13 @@ fn perform(
         Step::Link(kinds) => link(&mut of_kinds(kinds)).map(|compiled| keep("linked", compiled)),
     }
 }
+
+export!(
+    amd_comgr_create_action_info,
+    amd_comgr_destroy_action_info,
+    amd_comgr_action_info_set_language,
+    amd_comgr_action_info_set_isa_name,
+    amd_comgr_action_info_set_logging,
+    amd_comgr_action_info_set_option_list,
+    amd_comgr_do_action,
+);

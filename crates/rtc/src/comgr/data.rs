@@ -66,7 +66,6 @@ unsafe fn give(bytes: &[u8], size: Out<usize>, buffer: Out<u8>) -> Result<(), Ba
     }
 }
 
-#[unsafe(no_mangle)]
 extern "C" fn amd_comgr_create_data(kind: c_int, data: Out<Handle>) -> c_int {
     match kind {
         1..=9 | 16..=20 => create(&DATA, data, Data { kind, name: String::new(), bytes: Vec::new() }),
@@ -74,23 +73,19 @@ extern "C" fn amd_comgr_create_data(kind: c_int, data: Out<Handle>) -> c_int {
     }
 }
 
-#[unsafe(no_mangle)]
 extern "C" fn amd_comgr_release_data(data: Handle) -> c_int {
     destroy(&DATA, data)
 }
 
-#[unsafe(no_mangle)]
 extern "C" fn amd_comgr_get_data_kind(data: Handle, kind: Out<c_int>) -> c_int {
     with(&DATA, data, |data| kind.set(data.kind))
 }
 
-#[unsafe(no_mangle)]
 unsafe extern "C" fn amd_comgr_set_data(data: Handle, size: usize, bytes: *const u8) -> c_int {
     // SAFETY: the caller gives the size.
     with(&DATA, data, |data| unsafe { array(bytes, size) }.map(|bytes| data.bytes = bytes.to_vec()))
 }
 
-#[unsafe(no_mangle)]
 extern "C" fn amd_comgr_set_data_name(data: Handle, name: Text) -> c_int {
     with(&DATA, data, |data| {
         data.name = name.string().unwrap_or_default();
@@ -98,42 +93,50 @@ extern "C" fn amd_comgr_set_data_name(data: Handle, name: Text) -> c_int {
     })
 }
 
-#[unsafe(no_mangle)]
 unsafe extern "C" fn amd_comgr_get_data(data: Handle, size: Out<usize>, bytes: Out<u8>) -> c_int {
     // SAFETY: the caller gives the buffer's size.
     with(&DATA, data, |data| unsafe { give(&data.bytes, size, bytes) })
 }
 
-#[unsafe(no_mangle)]
 unsafe extern "C" fn amd_comgr_get_data_name(data: Handle, size: Out<usize>, name: Out<u8>) -> c_int {
     // SAFETY: the caller gives the buffer's size.
     with(&DATA, data, |data| unsafe { give(&terminated(data.name.as_str()), size, name) })
 }
 
-#[unsafe(no_mangle)]
 extern "C" fn amd_comgr_create_data_set(set: Out<Handle>) -> c_int {
     create(&SETS, set, Set::default())
 }
 
-#[unsafe(no_mangle)]
 extern "C" fn amd_comgr_destroy_data_set(set: Handle) -> c_int {
     destroy(&SETS, set)
 }
 
-#[unsafe(no_mangle)]
 extern "C" fn amd_comgr_data_set_add(set: Handle, data: Handle) -> c_int {
     with(&SETS, set, |set| DATA.get(data).map(|data| set.add(data)).ok_or(BadArgument))
 }
 
-#[unsafe(no_mangle)]
 extern "C" fn amd_comgr_action_data_count(set: Handle, kind: c_int, count: Out<usize>) -> c_int {
     with(&SETS, set, |set| count.set(set.of_kind(kind).count()))
 }
 
-#[unsafe(no_mangle)]
 extern "C" fn amd_comgr_action_data_get_data(set: Handle, kind: c_int, index: usize, data: Out<Handle>) -> c_int {
     with(&SETS, set, |set| {
         data.check()?;
         data.set(DATA.share(set.of_kind(kind).nth(index).ok_or(BadArgument)?.clone()))
     })
 }
+
+export!(
+    amd_comgr_create_data,
+    amd_comgr_release_data,
+    amd_comgr_get_data_kind,
+    amd_comgr_set_data,
+    amd_comgr_set_data_name,
+    amd_comgr_get_data,
+    amd_comgr_get_data_name,
+    amd_comgr_create_data_set,
+    amd_comgr_destroy_data_set,
+    amd_comgr_data_set_add,
+    amd_comgr_action_data_count,
+    amd_comgr_action_data_get_data,
+);

@@ -1,5 +1,17 @@
 //! The compiling part of AMD's code object manager, with the numbers of its version 2.
 
+/// Exports functions with the symbol version that `versions.map` gives them, which `no_mangle` would not allow.
+macro_rules! export {
+    ($($name:ident),* $(,)?) => {$(
+        std::arch::global_asm!(
+            concat!(".globl ", stringify!($name)),
+            concat!(".type ", stringify!($name), ", @function"),
+            concat!(stringify!($name), ": jmp {}"),
+            sym $name,
+        );
+    )*};
+}
+
 mod action;
 mod data;
 
@@ -41,15 +53,15 @@ fn destroy<T>(objects: &Handles<T>, handle: Handle) -> c_int {
     call(|| objects.remove(handle).map(drop).ok_or(Status::InvalidArgument))
 }
 
-#[unsafe(no_mangle)]
 extern "C" fn amd_comgr_get_version(major: Out<usize>, minor: Out<usize>) {
     call::<Status>(|| Ok(major.set(2).and(minor.set(8))?));
 }
 
-#[unsafe(no_mangle)]
 extern "C" fn amd_comgr_status_string(status: c_int, text: Out<*const c_char>) -> c_int {
     call::<Status>(|| {
         let names = [c"SUCCESS", c"ERROR", c"INVALID_ARGUMENT", c"OUT_OF_RESOURCES"];
         Ok(text.set(names.get(status as usize).ok_or(BadArgument)?.as_ptr())?)
     })
 }
+
+export!(amd_comgr_get_version, amd_comgr_status_string,);
