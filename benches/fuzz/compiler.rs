@@ -1,4 +1,4 @@
-//! Fuzzes a compile. Mutants that compile, or that draw a new message, become seeds themselves.
+//! Fuzzes a compile. Mutants that give new IR, or that draw a new message, become seeds themselves.
 
 use std::collections::HashSet;
 use std::fs;
@@ -18,6 +18,8 @@ const GPUS: [&str; 4] = ["gfx942", "gfx1100", "gfx942", "sm_90"];
 #[derive(Default)]
 pub struct Campaign {
     messages: HashSet<String>,
+    /// Of the IR so far. Without this test the seeds would drift to ones that have no device code left.
+    sizes: HashSet<u64>,
     pub accepted: usize,
 }
 
@@ -41,7 +43,10 @@ impl Campaign {
             self.accepted += usize::from(error.is_none());
             let is_kept = match error {
                 Some((_, message)) => self.messages.insert(kind(message)) && fuzzer.part != Part::Checker,
-                None => mutant.len() <= LONGEST_SEED && mutant.len() > 20,
+                None if mutant.len() > LONGEST_SEED => false,
+                None if fuzzer.part == Part::Preprocessor => fuzzer.mutator.rng.u8(..8) == 0,
+                None => fs::metadata(fuzzer.scratch.path().join(format!("{index}.ll")))
+                    .is_ok_and(|ir| self.sizes.insert(ir.len())),
             };
             if is_kept && fuzzer.seeds.len() < MOST_SEEDS {
                 fuzzer.seeds.push(mutant);

@@ -32,6 +32,9 @@ struct Arguments {
     /// Where to save what is found
     #[arg(long, default_value = "target/fuzz")]
     findings: PathBuf,
+    /// More folders of sources to start from
+    #[arg(long)]
+    also: Vec<PathBuf>,
     /// Cargo adds this
     #[arg(long, hide = true)]
     bench: bool,
@@ -88,13 +91,14 @@ impl Fuzzer {
 }
 
 fn main() -> Result<()> {
-    let Arguments { part, minutes, seed, rhipcc, findings, .. } = Arguments::parse();
+    let Arguments { part, minutes, seed, rhipcc, findings, also, .. } = Arguments::parse();
     let (root, scratch, mut seeds) = (Path::new(env!("CARGO_MANIFEST_DIR")), tempfile::tempdir()?, Vec::new());
     fs::copy(root.join("tests/language/check.h"), scratch.path().join("check.h"))?;
     let headers = (part == Part::Preprocessor).then_some("runtime-headers/rhipcc");
     for folder in ["examples", "tests", "crates", "frontend"].into_iter().chain(headers) {
         gather(&root.join(folder), part, &mut seeds)?;
     }
+    also.iter().try_for_each(|folder| gather(folder, part, &mut seeds))?;
     ensure!(!seeds.is_empty(), "there is nothing to start from");
     fs::create_dir_all(&findings)?;
     let mut fuzzer = Fuzzer {
