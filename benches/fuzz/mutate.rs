@@ -85,7 +85,8 @@ impl Mutator {
         if text.is_empty() {
             return (0..0, donor.to_vec());
         }
-        let (at, donor) = (self.rng.usize(..text.len()), if self.rng.u8(..4) == 0 { donor } else { text });
+        let (at, donor) =
+            (self.rng.usize(..text.len()), if self.rng.u8(..4) == 0 && !donor.is_empty() { donor } else { text });
         let from = self.rng.usize(..donor.len());
         let some = |rng: &mut Rng, start: usize, all: &[Token]| start..all.len().min(start + rng.usize(1..6));
         match (style, self.rng.u8(..10)) {

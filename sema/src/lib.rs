@@ -26,6 +26,8 @@ pub struct Options<'a> {
     pub standard: u32,
     /// `-fgpu-rdc`: other files may define and use device functions and variables.
     pub relocatable: bool,
+    /// With `relocatable`, it tells this file's internal names from other files'. `None` derives one from the files read.
+    pub unit_id: Option<u64>,
     /// The output is a code object, so without `relocatable` all that is used must be defined.
     pub links: bool,
     /// The user has named instances, so host code whose instances we cannot tell is no error.

@@ -66,7 +66,7 @@ impl<'a> Clang<'a> {
         }
         if source.has_device_code {
             // The object has to register its kernels itself, in machine code, for us to check their names.
-            command.args(["-fno-lto", "-fuse-cuid=none"]);
+            command.arg("-fno-lto");
         }
         command.args(["-o", "-", "-x", source.language]).arg(path);
         command

@@ -1,14 +1,13 @@
 //! Whole programs, as hipcc builds them.
 
 mod clang;
+mod link;
 mod unit;
 
-use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use analysis::options::{Action, Argument, Goal, Program};
-use anyhow::{Context, Result};
+use anyhow::Result;
 use rayon::prelude::*;
 
 use self::clang::Clang;
@@ -32,10 +31,15 @@ pub fn build(program: &Program) -> Result<Status> {
             let unit = unit?;
             log(&unit.log);
             let Some(output) = unit.output else { return Ok(Status::BadInput) };
-            crate::report_usage(&program.device, &unit.kernels, source.job.output.is_none())?;
+            if source.has_device_code && !program.device.relocatable {
+                crate::report_usage(&program.device, &unit.kernels, source.job.output.is_none())?;
+            }
             if !dependencies::write(&program.device, &source.job, unit.prerequisites)? {
                 match program.goal {
-                    Goal::Link(_) => objects.push(output),
+                    Goal::Link(_) => {
+                        let name = source.job.output.as_ref().expect("objects are named").display().to_string();
+                        objects.push(link::Object { name, bytes: output });
+                    }
                     _ => disk::write(source.job.output.as_deref(), &output)?,
                 }
             }
@@ -44,9 +48,7 @@ pub fn build(program: &Program) -> Result<Status> {
         status = status.max(deliver().unwrap_or_else(|error| finish(Err(error))));
     }
     match &program.goal {
-        Goal::Link(output) if status == Status::Success => {
-            driver::defer_interrupts(|| link(program, &clang, &objects, output))
-        }
+        Goal::Link(output) if status == Status::Success => link::link(program, &clang, objects, output),
         _ => Ok(status),
     }
 }
@@ -56,37 +58,15 @@ fn check_destinations(program: &Program) -> Result<()> {
         let action = if program.goal == Goal::Preprocess { Action::Preprocess } else { Action::Object };
         return program.sources.iter().try_for_each(|source| disk::check_destination(&source.job, action));
     };
-    let linked = program.arguments.iter().filter_map(|argument| match argument {
-        Argument::Linked(path) => Some(path.as_path()),
-        _ => None,
-    });
-    disk::check_not_input(output, program.sources.iter().map(|source| &*source.job.inputs[0].path).chain(linked))
+    disk::check_not_input(
+        output,
+        program.sources.iter().map(|source| &*source.job.inputs[0].path).chain(linked(program)),
+    )
 }
 
-/// The linker works in a scratch folder, because it deletes its output when it fails.
-fn link(program: &Program, clang: &Clang, objects: &[Vec<u8>], output: &Path) -> Result<Status> {
-    let scratch = tempfile::Builder::new().prefix("rhipcc-").tempdir().context("cannot make a scratch folder")?;
-    let mut command = clang.command();
-    command.args(["--hip-link", "--no-offload-new-driver"]);
-    let mut objects = objects.iter().zip(&program.sources).enumerate();
-    for argument in &program.arguments {
-        match argument {
-            Argument::Flag(flag) => command.arg(flag),
-            Argument::Linked(path) => command.arg(path),
-            Argument::Source => {
-                let (index, (object, source)) = objects.next().expect("every source was compiled");
-                let name = source.job.output.as_ref().expect("objects are named");
-                let path = scratch.path().join(format!("{index}-{}", name.display()));
-                fs::write(&path, object).with_context(|| format!("cannot write '{}'", path.display()))?;
-                command.arg(path)
-            }
-        };
-    }
-    let linked = scratch.path().join("linked");
-    if !clang.succeeded(clang.start(command.arg("-o").arg(&linked))?.wait()?)? {
-        return Ok(Status::BadInput);
-    }
-    let (bytes, is_executable) = (fs::read(&linked)?, fs::metadata(&linked)?.permissions().mode() & 0o100 != 0);
-    disk::write_file(output, &bytes, if is_executable { 0o777 } else { 0o666 })?;
-    Ok(Status::Success)
+fn linked(program: &Program) -> impl Iterator<Item = &Path> {
+    program.arguments.iter().filter_map(|argument| match argument {
+        Argument::Linked(path) => Some(path.as_path()),
+        _ => None,
+    })
 }

@@ -9,8 +9,9 @@ use std::path::PathBuf;
 use std::process::{self, Stdio};
 use std::thread;
 
-use analysis::options::{Goal, Program, Source};
+use analysis::options::{Action, Goal, Options, Program, Source};
 use anyhow::{Context, Result};
+use driver::host_object::{self, relocatable};
 use driver::{Host, Loaded};
 
 use super::clang::{self, Clang};
@@ -27,14 +28,20 @@ pub struct Unit {
 }
 
 pub fn compile(program: &Program, source: &Source, clang: &Clang) -> Result<Unit> {
-    let (options, input) = (&program.device, &source.job.inputs[0]);
+    let (mut options, input) = (program.device.clone(), &source.job.inputs[0]);
     let loaded = [Loaded { input, bytes: disk::read_input(&input.path)? }];
     let piped = (input.path.as_os_str() == "-").then(|| Nameless::new(&loaded[0].bytes)).transpose()?;
     let mut command = clang.reader(source, &piped.as_ref().map_or_else(|| input.path.clone(), Nameless::path));
     let embeds = program.goal != Goal::Preprocess && source.has_device_code;
     command.arg(if program.goal == Goal::Preprocess { "-E" } else { "-c" });
-    if embeds {
-        command.args(["-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/stdin"]);
+    command.args(options.relocatable.then_some("-fgpu-rdc"));
+    if embeds && options.relocatable {
+        let cuid = cuid(&options, &loaded[0]);
+        command.arg(format!("-cuid={cuid}")).args(["-Xclang", "-fembed-offload-object=/dev/stdin"]);
+        options.source.unit_id = Some(relocatable::unit_id(cuid.as_bytes()));
+        (options.action, options.resource_usage) = (Action::Relocatable, None);
+    } else if embeds {
+        command.args(["-fuse-cuid=none", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/stdin"]);
     }
     let mut rule = None;
     if let Some(settings) = &options.dependencies {
@@ -51,7 +58,8 @@ pub fn compile(program: &Program, source: &Source, clang: &Clang) -> Result<Unit
             let gpus: String = options.targets.iter().map(|target| format!("-target-cpu {} ", target.id())).collect();
             unit.log = format!("rhipcc: compiling -fcuda-is-device {gpus}{}\n", input.path.display());
         }
-        let outcome = driver::compile(options, &loaded, Host { files: &files, exits_next: program.sources.len() == 1 });
+        let outcome =
+            driver::compile(&options, &loaded, Host { files: &files, exits_next: program.sources.len() == 1 });
         unit.log += &outcome.log;
         let Some(output) = outcome.output else {
             // clang would mostly say the same again.
@@ -75,8 +83,8 @@ pub fn compile(program: &Program, source: &Source, clang: &Clang) -> Result<Unit
     let mut output = host.stdout;
     if !embeds {
         output.extend(device);
-    } else if let Err(log) =
-        driver::host_object::finish(&mut output, &device, &options.targets, &input.path.to_string_lossy())
+    } else if !options.relocatable
+        && let Err(log) = host_object::finish(&mut output, &device, &options.targets, &input.path.to_string_lossy())
     {
         unit.log += &log;
         return Ok(unit);
@@ -88,6 +96,13 @@ pub fn compile(program: &Program, source: &Source, clang: &Clang) -> Result<Unit
         unit.prerequisites.extend(&files.into_read());
     }
     Ok(Unit { output: Some(output), ..unit })
+}
+
+/// Tells a source from the program's others. clang's own choice would depend on the folder.
+fn cuid(options: &Options, source: &Loaded) -> String {
+    let path = source.input.path.to_string_lossy();
+    let flags = format!("{} {:?}", options.source.macro_prefixes.apply(&path), options.source.macros);
+    format!("{:x}", relocatable::unit_id(&[flags.as_bytes(), &source.bytes].concat()))
 }
 
 /// A scratch file that no interrupt can leave behind.

@@ -94,6 +94,7 @@ fn checking<'a>(options: &'a Options, target: &'a Target) -> sema::Options<'a> {
         target,
         standard: options.source.standard,
         relocatable: options.relocatable,
+        unit_id: options.source.unit_id,
         links: options.is_final(target),
         instantiations_given: !options.source.instantiations.is_empty(),
         device_by_default: options.source.device_by_default,

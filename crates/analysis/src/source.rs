@@ -57,6 +57,8 @@ pub struct SourceOptions {
     pub name_expressions: Vec<String>,
     /// NVRTC's `-default-device`.
     pub device_by_default: bool,
+    /// Under `-fgpu-rdc`, what the host's compiler appends to the names that only this file can see.
+    pub unit_id: Option<u64>,
     /// Renames files in `__FILE__`.
     pub macro_prefixes: PrefixMap,
 }

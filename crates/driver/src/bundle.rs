@@ -11,7 +11,7 @@ const TRIPLE: &str = Vendor::Amd.triple();
 const MAGIC: &str = "__CLANG_OFFLOAD_BUNDLE__";
 const COMPRESSED_MAGIC: &[u8] = b"CCOB";
 const HOST_ID: &str = "host-x86_64-unknown-linux-gnu-";
-const ALIGNMENT: usize = 4096;
+pub const ALIGNMENT: usize = 4096;
 
 pub fn write(action: Action, targets: &[Target], outputs: &[Vec<u8>]) -> Vec<u8> {
     let kind = if action == Action::CodeObject { "hipv4" } else { "hip" };
@@ -55,6 +55,10 @@ pub fn unwrap<'a>(bytes: &'a [u8], target: &Target) -> Result<&'a [u8], String> 
     let suffix = format!("{TRIPLE}--{}", target.id());
     let entry = entries.iter().find(|(id, _)| id.ends_with(suffix.as_bytes()));
     entry.map(|&(_, contents)| contents).ok_or_else(|| format!("has no code for {}", target.id()))
+}
+
+pub fn is_binary(bytes: &[u8]) -> bool {
+    bytes.starts_with(MAGIC.as_bytes())
 }
 
 /// The code in a binary bundle that is for one GPU.

@@ -42,10 +42,20 @@ impl<'a> Checker<'a> {
             TypeKind::Pointer(inner)
             | TypeKind::Reference { to: inner, .. }
             | TypeKind::Array { element: inner, .. } => self.is_internal_type(inner),
-            TypeKind::Record(record) => self.is_internal(&self.model.records[record]),
-            TypeKind::Enum(id) => self.is_internal(&self.model.enums[id]),
+            TypeKind::Record(record) => self.is_private(&self.model.records[record]),
+            TypeKind::Enum(id) => self.is_private(&self.model.enums[id]),
             _ => false,
         }
+    }
+
+    /// Files share a function's local types only if each may define the function.
+    fn is_private(&self, ty: &Identity) -> bool {
+        let outermost = self.lineage(ty).filter_map(|identity| match identity.parent {
+            Parent::Function(function) => Some(function),
+            _ => None,
+        });
+        self.is_internal(ty)
+            || outermost.last().is_some_and(|function| self.function_linkage(function) == Linkage::External)
     }
 
     fn find_attribute(&self, decls: &[Declared<'a>], name: &str) -> Option<&'a Attribute<'a>> {
@@ -140,7 +150,9 @@ impl<'a> Checker<'a> {
         if host_visible && self.options.relocatable && self.is_internal(identity) {
             // Other files may export their own under the same name.
             let files: Vec<_> = self.sources.files().filter(|file| !file.built_in).map(|file| &file.name).collect();
-            return Ok(format!("{text}.intern.{:x}", FxBuildHasher.hash_one(files)));
+            let is_variable = decls.first().is_some_and(|first| matches!(first.decl.kind, DeclKind::Variable { .. }));
+            let unit = self.options.unit_id.unwrap_or_else(|| FxBuildHasher.hash_one(files));
+            return Ok(format!("{text}.{}.{unit:x}", if is_variable { "static" } else { "intern" }));
         }
         Ok(text)
     }

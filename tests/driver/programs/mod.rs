@@ -182,3 +182,24 @@ fn cmake_builds_with_it() {
     assert_launches(&sandbox, "build/app");
     assert_has(&sandbox.run("cmake --build build"), "no work to do");
 }
+
+#[test]
+fn relocatable_device_code_is_linked_from_objects_and_libraries() {
+    let Some(sandbox) = project(&["ar"]) else { return };
+    sandbox.write(
+        "other.cpp",
+        format!("{OTHER}\n__device__ int value() {{ return 7; }}\nstatic __device__ int total;\nvoid *used = &total;"),
+    );
+    sandbox.write("main.hip", format!("__attribute__((device)) int value();\n{MAIN}"));
+    let rhipcc = format!("rhipcc {HOST} -fgpu-rdc --offload-arch=gfx942,gfx1100 -DVALUE=value()");
+    sandbox.run(&format!("{rhipcc} -c other.cpp"));
+    sandbox.run("ar rc libother.a other.o");
+    for inputs in ["other.cpp", "other.o", "libother.a libother.a", "-L. -l other"] {
+        sandbox.run(&format!("{rhipcc} main.hip plain.c {inputs} -o app"));
+        let launches = sandbox.run("env ./app");
+        assert!(launches.matches(" in hipv4").count() == 2 && !launches.contains("not in"), "{launches}");
+        assert_has(&launches, "_ZL5scalePi.intern.");
+    }
+    assert_has(&sandbox.log(&format!("{rhipcc} main.hip"), 1), "undefined device symbol '_Z5valuev'");
+    assert_has(&sandbox.log(&format!("{rhipcc} --offload-arch=gfx90a other.o"), 1), "'other.o' has no code for gfx90a");
+}

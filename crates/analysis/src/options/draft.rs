@@ -141,7 +141,6 @@ impl Draft {
             (self.stage == Stage::Assembly, "-S"),
             (self.emit_llvm, "-emit-llvm"),
             (self.is_preprocessed, "preprocessed input, as distributed builds send it,"),
-            (self.options.relocatable, "-fgpu-rdc"),
             (self.options.source.language == Some(Language::Cuda), "-x cuda"),
             (!self.expectations.prefixes.is_empty(), "-verify"),
             (self.vendor.is_some(), "a GPU's triple"),

@@ -3,6 +3,8 @@
 //! Its constructor registers each kernel and device variable with the HIP runtime by name. The runtime finds out that a
 //! name is missing only at the first launch, so the names are compared here with what the bundle defines.
 
+pub mod relocatable;
+
 use std::collections::BTreeSet;
 
 use hir::gpu::Target;
@@ -18,29 +20,45 @@ type Elf<'a> = ElfFile64<'a, object::LittleEndian>;
 
 /// Checks `object` against the `bundle` that it embeds, and makes it fit to link with others. The error is a log.
 pub fn finish(object: &mut [u8], bundle: &[u8], targets: &[Target], source: &str) -> Result<(), String> {
-    let unreadable = |error: object::Error| format!("{source}: error: cannot read the host's object file: {error}\n");
-    let host = Elf::parse(&*object).map_err(unreadable)?;
-    let registered = registered(&host).map_err(unreadable)?;
+    check([(source, &*object)], bundle, targets)?;
+    let host = Elf::parse(&*object).map_err(|error| unreadable(source, error))?;
     let embedded = host.section_by_name(".hip_fatbin").and_then(|section| section.data().ok());
-    if !registered.is_empty() && !embedded.is_some_and(|bytes| bytes.starts_with(bundle)) {
+    if host.symbol_by_name("__hipRegisterFatBinary").is_some()
+        && !embedded.is_some_and(|bytes| bytes.starts_with(bundle))
+    {
         return Err(format!(
             "{source}: error: the host compiler did not embed the device code; it must be clang itself, not a cache\n"
         ));
-    }
-    let mut log = String::new();
-    let exports: Vec<_> = targets.iter().map(|target| exports(bundle, target)).collect();
-    for name in registered {
-        let lacking = targets.iter().zip(&exports).filter(|(_, exports)| !exports.contains(name));
-        let lacking: Vec<_> = lacking.map(|(target, _)| target.id()).collect();
-        if !lacking.is_empty() {
-            log += &missing(source, name, &lacking.join(", "));
-        }
     }
     if let Some(at) = unit_marker(&host) {
         const WEAK_OBJECT: u8 = 0x21;
         object[at] = WEAK_OBJECT;
     }
+    Ok(())
+}
+
+/// Checks that `bundle` has all that the named `objects` register. The error is a log.
+pub fn check<'a>(
+    objects: impl IntoIterator<Item = (&'a str, &'a [u8])>,
+    bundle: &[u8],
+    targets: &[Target],
+) -> Result<(), String> {
+    let mut log = String::new();
+    let exports: Vec<_> = targets.iter().map(|target| exports(bundle, target)).collect();
+    for (source, object) in objects {
+        for name in Elf::parse(object).and_then(|host| registered(&host)).map_err(|error| unreadable(source, error))? {
+            let lacking = targets.iter().zip(&exports).filter(|(_, exports)| !exports.contains(name));
+            let lacking: Vec<_> = lacking.map(|(target, _)| target.id()).collect();
+            if !lacking.is_empty() {
+                log += &missing(source, name, &lacking.join(", "));
+            }
+        }
+    }
     if log.is_empty() { Ok(()) } else { Err(log) }
+}
+
+fn unreadable(source: &str, error: object::Error) -> String {
+    format!("{source}: error: cannot read the host's object file: {error}\n")
 }
 
 /// The strings that the registering functions refer to.
@@ -65,7 +83,7 @@ fn registered<'a>(host: &Elf<'a>) -> object::Result<BTreeSet<&'a [u8]>> {
     }
     // The host's stand-ins for kernels and constants may be read-only too, and hold zeros. A sanitizer adds the
     // file's name.
-    names.retain(|name| !name.is_empty() && !name.iter().any(|byte| b"./".contains(byte)));
+    names.retain(|name| !name.is_empty() && (name.starts_with(b"_Z") || !name.iter().any(|byte| b"./".contains(byte))));
     Ok(names)
 }
 
