@@ -32,11 +32,18 @@ typedef __bf16 bfloat_lanes __attribute__((ext_vector_type(2)));
 #define __RHIP_BF16_LANEWISE(a, op, b) {a.x op b.x, a.y op b.y}
 #endif
 
+// A program that turns the operators off may define its own, to which templates give way.
+#if defined(__CUDA_NO_BFLOAT16_OPERATORS__) || defined(__CUDA_NO_BFLOAT162_OPERATORS__)
+#define __RHIP_BF16_FRIEND __RHIP_EXTRA friend __RHIP_MEMBER
+#else
+#define __RHIP_BF16_FRIEND friend __RHIP_MEMBER
+#endif
+
 #define __RHIP_BF16_ASSIGN(Type, op, assign) \
-  friend __RHIP_MEMBER Type &operator assign(Type &a, const Type &b) { return a = a op b; }
+  __RHIP_BF16_FRIEND Type &operator assign(Type &a, const Type &b) { return a = a op b; }
 #define __RHIP_BF16_STEP(Type, op, assign, ...)                                                   \
-  friend __RHIP_MEMBER Type &operator op(Type &a) { return a assign Type(__VA_ARGS__); }          \
-  friend __RHIP_MEMBER Type operator op(Type &a, int) { Type before = a; op a; return before; }
+  __RHIP_BF16_FRIEND Type &operator op(Type &a) { return a assign Type(__VA_ARGS__); }          \
+  __RHIP_BF16_FRIEND Type operator op(Type &a, int) { Type before = a; op a; return before; }
 // The operators that follow from the four binary ones; the further arguments construct a one.
 #define __RHIP_BF16_DERIVED_OPERATORS(Type, ...)  \
   __RHIP_BF16_ASSIGN(Type, +, +=)                 \
@@ -45,7 +52,7 @@ typedef __bf16 bfloat_lanes __attribute__((ext_vector_type(2)));
   __RHIP_BF16_ASSIGN(Type, /, /=)                 \
   __RHIP_BF16_STEP(Type, ++, +=, __VA_ARGS__)     \
   __RHIP_BF16_STEP(Type, --, -=, __VA_ARGS__)     \
-  friend __RHIP_MEMBER Type operator+(const Type &a) { return a; }
+  __RHIP_BF16_FRIEND Type operator+(const Type &a) { return a; }
 
 struct __attribute__((aligned(2))) __RHIP_BF16 {
   unsigned short __x;
@@ -94,17 +101,17 @@ struct __attribute__((aligned(2))) __RHIP_BF16 {
   __RHIP_MEMBER operator long long() const { return __RHIP_BFLOAT_VALUE(__x); }
   __RHIP_MEMBER operator unsigned long long() const { return __RHIP_BFLOAT_VALUE(__x); }
 
-  friend __RHIP_MEMBER __RHIP_BF16 operator+(const __RHIP_BF16 &a, const __RHIP_BF16 &b) { return __RHIP_FLOAT(a) + __RHIP_FLOAT(b); }
-  friend __RHIP_MEMBER __RHIP_BF16 operator-(const __RHIP_BF16 &a, const __RHIP_BF16 &b) { return __RHIP_FLOAT(a) - __RHIP_FLOAT(b); }
-  friend __RHIP_MEMBER __RHIP_BF16 operator*(const __RHIP_BF16 &a, const __RHIP_BF16 &b) { return __RHIP_FLOAT(a) * __RHIP_FLOAT(b); }
-  friend __RHIP_MEMBER __RHIP_BF16 operator/(const __RHIP_BF16 &a, const __RHIP_BF16 &b) { return __RHIP_FLOAT(a) / __RHIP_FLOAT(b); }
-  friend __RHIP_MEMBER bool operator==(const __RHIP_BF16 &a, const __RHIP_BF16 &b) { return __RHIP_FLOAT(a) == __RHIP_FLOAT(b); }
-  friend __RHIP_MEMBER bool operator!=(const __RHIP_BF16 &a, const __RHIP_BF16 &b) { return __RHIP_FLOAT(a) != __RHIP_FLOAT(b); }
-  friend __RHIP_MEMBER bool operator<(const __RHIP_BF16 &a, const __RHIP_BF16 &b) { return __RHIP_FLOAT(a) < __RHIP_FLOAT(b); }
-  friend __RHIP_MEMBER bool operator>(const __RHIP_BF16 &a, const __RHIP_BF16 &b) { return __RHIP_FLOAT(a) > __RHIP_FLOAT(b); }
-  friend __RHIP_MEMBER bool operator<=(const __RHIP_BF16 &a, const __RHIP_BF16 &b) { return __RHIP_FLOAT(a) <= __RHIP_FLOAT(b); }
-  friend __RHIP_MEMBER bool operator>=(const __RHIP_BF16 &a, const __RHIP_BF16 &b) { return __RHIP_FLOAT(a) >= __RHIP_FLOAT(b); }
-  friend __RHIP_MEMBER __RHIP_BF16 operator-(const __RHIP_BF16 &a) { return __RHIP_BF16_RAW{(unsigned short)(a.__x ^ 0x8000)}; }
+  __RHIP_BF16_FRIEND __RHIP_BF16 operator+(const __RHIP_BF16 &a, const __RHIP_BF16 &b) { return __RHIP_FLOAT(a) + __RHIP_FLOAT(b); }
+  __RHIP_BF16_FRIEND __RHIP_BF16 operator-(const __RHIP_BF16 &a, const __RHIP_BF16 &b) { return __RHIP_FLOAT(a) - __RHIP_FLOAT(b); }
+  __RHIP_BF16_FRIEND __RHIP_BF16 operator*(const __RHIP_BF16 &a, const __RHIP_BF16 &b) { return __RHIP_FLOAT(a) * __RHIP_FLOAT(b); }
+  __RHIP_BF16_FRIEND __RHIP_BF16 operator/(const __RHIP_BF16 &a, const __RHIP_BF16 &b) { return __RHIP_FLOAT(a) / __RHIP_FLOAT(b); }
+  __RHIP_BF16_FRIEND bool operator==(const __RHIP_BF16 &a, const __RHIP_BF16 &b) { return __RHIP_FLOAT(a) == __RHIP_FLOAT(b); }
+  __RHIP_BF16_FRIEND bool operator!=(const __RHIP_BF16 &a, const __RHIP_BF16 &b) { return __RHIP_FLOAT(a) != __RHIP_FLOAT(b); }
+  __RHIP_BF16_FRIEND bool operator<(const __RHIP_BF16 &a, const __RHIP_BF16 &b) { return __RHIP_FLOAT(a) < __RHIP_FLOAT(b); }
+  __RHIP_BF16_FRIEND bool operator>(const __RHIP_BF16 &a, const __RHIP_BF16 &b) { return __RHIP_FLOAT(a) > __RHIP_FLOAT(b); }
+  __RHIP_BF16_FRIEND bool operator<=(const __RHIP_BF16 &a, const __RHIP_BF16 &b) { return __RHIP_FLOAT(a) <= __RHIP_FLOAT(b); }
+  __RHIP_BF16_FRIEND bool operator>=(const __RHIP_BF16 &a, const __RHIP_BF16 &b) { return __RHIP_FLOAT(a) >= __RHIP_FLOAT(b); }
+  __RHIP_BF16_FRIEND __RHIP_BF16 operator-(const __RHIP_BF16 &a) { return __RHIP_BF16_RAW{(unsigned short)(a.__x ^ 0x8000)}; }
   __RHIP_BF16_DERIVED_OPERATORS(__RHIP_BF16, 1.0f)
 };
 
@@ -127,20 +134,20 @@ struct __attribute__((aligned(4))) __RHIP_BF16_PAIR {
 #endif
   __RHIP_MEMBER operator __RHIP_BF16_PAIR_RAW() const { return {x.__x, y.__x}; }
 
-  friend __RHIP_MEMBER __RHIP_BF16_PAIR operator+(__RHIP_BF16_PAIR a, __RHIP_BF16_PAIR b) { return __RHIP_BF16_LANEWISE(a, +, b); }
-  friend __RHIP_MEMBER __RHIP_BF16_PAIR operator-(__RHIP_BF16_PAIR a, __RHIP_BF16_PAIR b) { return __RHIP_BF16_LANEWISE(a, -, b); }
-  friend __RHIP_MEMBER __RHIP_BF16_PAIR operator*(__RHIP_BF16_PAIR a, __RHIP_BF16_PAIR b) { return __RHIP_BF16_LANEWISE(a, *, b); }
-  friend __RHIP_MEMBER __RHIP_BF16_PAIR operator/(__RHIP_BF16_PAIR a, __RHIP_BF16_PAIR b) { return {a.x / b.x, a.y / b.y}; }
-  friend __RHIP_MEMBER bool operator==(const __RHIP_BF16_PAIR &a, const __RHIP_BF16_PAIR &b) { return (a.x == b.x) & (a.y == b.y); }
-  friend __RHIP_MEMBER bool operator<(const __RHIP_BF16_PAIR &a, const __RHIP_BF16_PAIR &b) { return (a.x < b.x) & (a.y < b.y); }
-  friend __RHIP_MEMBER bool operator>(const __RHIP_BF16_PAIR &a, const __RHIP_BF16_PAIR &b) { return (a.x > b.x) & (a.y > b.y); }
-  friend __RHIP_MEMBER bool operator<=(const __RHIP_BF16_PAIR &a, const __RHIP_BF16_PAIR &b) { return (a.x <= b.x) & (a.y <= b.y); }
-  friend __RHIP_MEMBER bool operator>=(const __RHIP_BF16_PAIR &a, const __RHIP_BF16_PAIR &b) { return (a.x >= b.x) & (a.y >= b.y); }
+  __RHIP_BF16_FRIEND __RHIP_BF16_PAIR operator+(__RHIP_BF16_PAIR a, __RHIP_BF16_PAIR b) { return __RHIP_BF16_LANEWISE(a, +, b); }
+  __RHIP_BF16_FRIEND __RHIP_BF16_PAIR operator-(__RHIP_BF16_PAIR a, __RHIP_BF16_PAIR b) { return __RHIP_BF16_LANEWISE(a, -, b); }
+  __RHIP_BF16_FRIEND __RHIP_BF16_PAIR operator*(__RHIP_BF16_PAIR a, __RHIP_BF16_PAIR b) { return __RHIP_BF16_LANEWISE(a, *, b); }
+  __RHIP_BF16_FRIEND __RHIP_BF16_PAIR operator/(__RHIP_BF16_PAIR a, __RHIP_BF16_PAIR b) { return {a.x / b.x, a.y / b.y}; }
+  __RHIP_BF16_FRIEND bool operator==(const __RHIP_BF16_PAIR &a, const __RHIP_BF16_PAIR &b) { return (a.x == b.x) & (a.y == b.y); }
+  __RHIP_BF16_FRIEND bool operator<(const __RHIP_BF16_PAIR &a, const __RHIP_BF16_PAIR &b) { return (a.x < b.x) & (a.y < b.y); }
+  __RHIP_BF16_FRIEND bool operator>(const __RHIP_BF16_PAIR &a, const __RHIP_BF16_PAIR &b) { return (a.x > b.x) & (a.y > b.y); }
+  __RHIP_BF16_FRIEND bool operator<=(const __RHIP_BF16_PAIR &a, const __RHIP_BF16_PAIR &b) { return (a.x <= b.x) & (a.y <= b.y); }
+  __RHIP_BF16_FRIEND bool operator>=(const __RHIP_BF16_PAIR &a, const __RHIP_BF16_PAIR &b) { return (a.x >= b.x) & (a.y >= b.y); }
 #ifdef __CUDA__
-  friend __RHIP_MEMBER bool operator!=(const __RHIP_BF16_PAIR &a, const __RHIP_BF16_PAIR &b) { return (a.x != b.x) & (a.y != b.y); }
+  __RHIP_BF16_FRIEND bool operator!=(const __RHIP_BF16_PAIR &a, const __RHIP_BF16_PAIR &b) { return (a.x != b.x) & (a.y != b.y); }
 #else
-  friend __RHIP_MEMBER bool operator!=(const __RHIP_BF16_PAIR &a, const __RHIP_BF16_PAIR &b) { return !(a == b); }
+  __RHIP_BF16_FRIEND bool operator!=(const __RHIP_BF16_PAIR &a, const __RHIP_BF16_PAIR &b) { return !(a == b); }
 #endif
-  friend __RHIP_MEMBER __RHIP_BF16_PAIR operator-(const __RHIP_BF16_PAIR &a) { return {-a.x, -a.y}; }
+  __RHIP_BF16_FRIEND __RHIP_BF16_PAIR operator-(const __RHIP_BF16_PAIR &a) { return {-a.x, -a.y}; }
   __RHIP_BF16_DERIVED_OPERATORS(__RHIP_BF16_PAIR, 1.0f, 1.0f)
 };

@@ -226,3 +226,14 @@ fn a_byte_array_that_all_lanes_fill_alike_compiles_for_16_bit_registers() {
     sandbox.write("k.cu", source);
     assert_has(&sandbox.run("rhipcc -fcuda-is-device --offload-arch=gfx1100 -S k.cu -o -"), "s_endpgm");
 }
+
+#[test]
+fn a_program_that_turns_operators_off_may_define_its_own() {
+    let source = "#include <cuda_bf16.h>
+        __device__ __half operator+(const __half &a, const __half &b) { return __hsub(a, b); }
+        __device__ nv_bfloat162 operator*(const nv_bfloat162 &a, const nv_bfloat162 &b) { return __hsub2(a, b); }
+        __global__ void k(__half *h, nv_bfloat162 *b) { *h = h[1] + h[2]; *b = b[1] * b[2]; }";
+    let off = ["HALF_OPERATORS", "HALF_CONVERSIONS", "BFLOAT16_CONVERSIONS", "BFLOAT162_OPERATORS"];
+    let ptx = ptx(source, &off.map(|name| format!("-D__CUDA_NO_{name}__")).join(" "));
+    ["sub.f16", "sub.bf16x2"].into_iter().for_each(|instruction| assert_has(&ptx, instruction));
+}
