@@ -60,6 +60,7 @@ __global__ void numbers() {
   assert(sizeof(rsqrt(4.0f)) == 4 && cuCabsf(make_cuComplex(opaque(3e30f), 4e30f)) < 6e30f);
   assert(__vaddus4(opaque(0xff7f0100), 0x02010101) == 0xff800201 && __vavgs2(opaque(0xfffd0003), 0) == 0xfffe0002);
   assert(__vcmplts4(opaque(0x80017f00), 0) == 0xff000000 && __vabsss2(opaque(0x8000ffff)) == 0x7fff0001);
+  assert(__funnelshift_l(opaque(0xa0000000), 1, 36) == 0x1a && __funnelshift_rc(opaque(1), 7, 40) == 7);
   assert(__byte_perm(opaque(0x03020100), 0x07060504, 0x0f41) == 0x00070401);
 
   __half nan = CUDART_NAN_FP16, one = __half_raw{0x3c00};

@@ -15,7 +15,7 @@ __RHIP_DEVICE float __log10f(float x) { return __log2f(x) * 0.301030010f; }
 __RHIP_DEVICE float __powf(float x, float y) { return __RHIP_FLOAT_BUILTIN(ex2_approx)(y * __log2f(x)); }
 __RHIP_DEVICE float __tanf(float x) { return __fdividef(__sinf(x), __cosf(x)); }
 __RHIP_DEVICE float __tanhf(float x) {
-  __asm__("tanh.approx.f32 %0, %0;" : "+f"(x));
+  __asm__("tanh.approx.f32 %0, %1;" : "=f"(x) : "f"(x));
   return x;
 }
 __RHIP_DEVICE void __sincosf(float x, float *sine, float *cosine) {

@@ -31,9 +31,9 @@ const HEADERS: &[&str] = &[
 /// The starts of the names in [`HEADERS`] that need no case.
 const OTHERS: &[&str] = &["__ocml_", "__ockl_", "__rhip", "__shfl"];
 
-/// Parts of the calls that only libdevice or an AMD GPU has, or that are inline PTX.
+/// Parts of the calls that only libdevice or an AMD GPU has.
 const NOT_RUN_FOR_NVIDIA: &[&str] =
-    &["inv", "erfcx", "j0", "j1", "y0", "y1", "jn", "yn", "bessel", "amd_", "(_Float16)", "2half_r", "__tanhf"];
+    &["inv", "erfcx", "j0", "j1", "y0", "y1", "jn", "yn", "bessel", "amd_", "(_Float16)"];
 
 fn read(name: &str) -> String {
     fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/runner/math").join(name)).unwrap()

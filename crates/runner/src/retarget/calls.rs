@@ -13,6 +13,13 @@ use crate::interface::source_name;
 use crate::memory::FUNCTIONS;
 use crate::vendor::{Emulation, FACTOR_WORDS};
 
+/// The mnemonic of assembly that is one instruction, whose operands are the result and then the inputs, in order.
+fn only_instruction<'t>(text: &'t str, call: Value<'_>) -> Option<&'t str> {
+    let (mnemonic, operands) = text.trim().strip_suffix(';')?.split_once(char::is_whitespace)?;
+    let in_order = (0..=call.arguments().len()).map(|index| format!("${index}"));
+    (!call.ty().is_void() && operands.split(',').map(str::trim).eq(in_order)).then_some(mnemonic)
+}
+
 impl<'c> BodyCx<'_, 'c> {
     pub(super) fn call(&self, call: Value<'c>, effects: u8) {
         let callee = call.callee().expect("it is a call");
@@ -23,7 +30,10 @@ impl<'c> BodyCx<'_, 'c> {
             return self.emulate(call, emulation);
         }
         if let Some((text, constraints)) = callee.as_assembly() {
-            return self.assembly(call, &text, &constraints);
+            return match only_instruction(&text, call).and_then(|mnemonic| self.cx.vendor.emulation(mnemonic)) {
+                Some(emulation) => self.emulate(call, emulation),
+                None => self.assembly(call, &text, &constraints),
+            };
         }
         if !callee.is_function() {
             return self.call_function(call, self.look_up(callee), effects);
