@@ -5,7 +5,7 @@ use std::{fs, thread};
 use object::read::elf::ElfFile64;
 use object::{Object, ObjectSymbol};
 
-use crate::client::{self, link};
+use crate::client::{self, Library, link};
 use crate::sandbox::{Sandbox, assert_has};
 use crate::{GFX942, KERNEL, LIBRARY, build, cuda, exports, hip};
 
@@ -85,6 +85,25 @@ fn programs_linked_with_the_vendors_libraries_get_our_nvrtc_and_their_comgr() {
     assert!(sandbox.command("rhipcc rtc-layout sdk --library").arg(client::our_path()).status().unwrap().success());
     let output = sandbox.command("env LD_LIBRARY_PATH=sdk/lib:. ./a.out").output().unwrap();
     assert_eq!([output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap()), ["12 77", ""]);
+}
+
+#[test]
+fn hiprtc_compiles_for_the_current_device_by_default() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "hip.c",
+        r#"#include <string.h>
+        int hipGetDevice(int *device) { *device = 1; return 0; }
+        int hipGetDevicePropertiesR0600(char *properties, int device) {
+          memset(properties, 0, 1472);
+          strcpy(properties + 1160, device == 1 ? "gfx90a:sramecc+:xnack-" : "gfx1100");
+          return 0;
+        }"#,
+    );
+    sandbox.run("cc -shared -fPIC hip.c -Wl,-soname=libamdhip64.so.6 -o libamdhip64.so.6");
+    let _runtime = Library::open(&sandbox.path("libamdhip64.so.6")).unwrap();
+    let named = build(&hip(KERNEL), &["--offload-arch=gfx90a:sramecc+:xnack-"], "Code");
+    assert!(build(&hip(KERNEL), &[], "Code") == named);
 }
 
 #[test]

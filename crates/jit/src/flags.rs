@@ -75,7 +75,7 @@ pub fn words(flags: &[impl AsRef<OsStr>]) -> Words {
 }
 
 impl Words {
-    fn names_gpu(&self) -> bool {
+    pub fn names_gpu(&self) -> bool {
         self.0.iter().any(|word| is_among(word, GPU_FLAGS))
     }
 

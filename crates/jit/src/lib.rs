@@ -22,6 +22,7 @@ mod headers;
 mod link;
 mod program;
 
+use std::ffi::OsStr;
 use std::panic::{self, AssertUnwindSafe};
 
 use analysis::options::{Action, Options};
@@ -114,6 +115,11 @@ impl Output {
             Output::Binary => Action::CodeObject,
         }
     }
+}
+
+/// Whether `flags` say which GPU to compile for.
+pub fn names_gpu(flags: &[impl AsRef<OsStr>]) -> bool {
+    flags::words(flags).names_gpu()
 }
 
 /// Keeps a failure of the compiler itself from the program around it.

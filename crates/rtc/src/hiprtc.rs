@@ -1,10 +1,11 @@
 //! hipRTC's programs.
 
-use std::ffi::{c_char, c_int};
+use std::ffi::{OsStr, c_char, c_int};
 
 use jit::{Language, Output};
 
 use crate::boundary::{Out, Text, call, flags, terminated};
+use crate::device;
 use crate::handles::Handle;
 use crate::program::{self, Program, Status, result_name, with};
 
@@ -49,8 +50,12 @@ extern "C" fn hiprtcGetLoweredName(program: Handle, expression: Text, name: Out<
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn hiprtcCompileProgram(program: Handle, count: c_int, options: *const Text) -> c_int {
-    // SAFETY: the caller gives the array's length.
-    with(program, |program| program.compile(&unsafe { flags(options, count) }?, Status::Compilation))
+    with(program, |program| {
+        // SAFETY: the caller gives the array's length.
+        let given = unsafe { flags(options, count) }?;
+        let gpu = (!jit::names_gpu(&given)).then(device::current).flatten().map(|id| format!("--offload-arch={id}"));
+        program.compile(&Vec::from_iter(gpu.iter().map(OsStr::new).chain(given)), Status::Compilation)
+    })
 }
 
 /// Callers test for a size of zero.

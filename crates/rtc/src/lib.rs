@@ -7,6 +7,7 @@
 
 mod boundary;
 mod comgr;
+mod device;
 mod handles;
 mod hiprtc;
 mod hiprtc_link;

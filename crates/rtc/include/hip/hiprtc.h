@@ -41,7 +41,7 @@ hiprtcResult hiprtcDestroyProgram(hiprtcProgram *program);
 
 /* Before compiling: asks for a kernel, such as "sum<float, 4>", or a variable, such as "&table". */
 hiprtcResult hiprtcAddNameExpression(hiprtcProgram program, const char *expression);
-/* Without --offload-arch, compiles for the AMD GPUs of this machine. The log explains a failure. */
+/* Without --offload-arch, compiles for the HIP runtime's current device. The log explains a failure. */
 hiprtcResult hiprtcCompileProgram(hiprtcProgram program, int option_count, const char *const *options);
 /* After compiling: the symbol of an expression, valid until the program is destroyed or compiled again. */
 hiprtcResult hiprtcGetLoweredName(hiprtcProgram program, const char *expression, const char **symbol);
