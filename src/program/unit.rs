@@ -6,7 +6,7 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::os::fd::AsRawFd;
 use std::path::PathBuf;
-use std::process::{self, Stdio};
+use std::process::{self, Command, Stdio};
 use std::thread;
 
 use analysis::options::{Action, Goal, Options, Program, Source};
@@ -30,18 +30,15 @@ pub struct Unit {
 pub fn compile(program: &Program, source: &Source, clang: &Clang) -> Result<Unit> {
     let (mut options, input) = (program.device.clone(), &source.job.inputs[0]);
     let loaded = [Loaded { input, bytes: disk::read_input(&input.path)? }];
-    let piped = (input.path.as_os_str() == "-").then(|| Nameless::new(&loaded[0].bytes)).transpose()?;
-    let mut command = clang.reader(source, &piped.as_ref().map_or_else(|| input.path.clone(), Nameless::path));
-    let embeds = program.goal != Goal::Preprocess && source.has_device_code;
+    // Standard input or a pipe can be read only once.
+    let is_piped = input.path.as_os_str() == "-" || !input.path.is_file();
+    let copy = is_piped.then(|| Nameless::new(&loaded[0].bytes)).transpose()?;
+    let mut command = clang.reader(source, &copy.as_ref().map_or_else(|| input.path.clone(), Nameless::path));
+    command.args(is_piped.then_some("-iquote.")).args(options.relocatable.then_some("-fgpu-rdc"));
     command.arg(if program.goal == Goal::Preprocess { "-E" } else { "-c" });
-    command.args(options.relocatable.then_some("-fgpu-rdc"));
-    if embeds && options.relocatable {
-        let cuid = cuid(&options, &loaded[0]);
-        command.arg(format!("-cuid={cuid}")).args(["-Xclang", "-fembed-offload-object=/dev/stdin"]);
-        options.source.unit_id = Some(relocatable::unit_id(cuid.as_bytes()));
-        (options.action, options.resource_usage) = (Action::Relocatable, None);
-    } else if embeds {
-        command.args(["-fuse-cuid=none", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/stdin"]);
+    let embeds = program.goal != Goal::Preprocess && source.has_device_code;
+    if embeds {
+        arrange_embedding(&mut command, &mut options, &loaded[0]);
     }
     let mut rule = None;
     if let Some(settings) = &options.dependencies {
@@ -96,6 +93,18 @@ pub fn compile(program: &Program, source: &Source, clang: &Clang) -> Result<Unit
         unit.prerequisites.extend(&files.into_read());
     }
     Ok(Unit { output: Some(output), ..unit })
+}
+
+/// Makes clang embed its standard input, and both sides agree on the names that only this source can see.
+fn arrange_embedding(clang: &mut Command, options: &mut Options, source: &Loaded) {
+    if options.relocatable {
+        let cuid = cuid(options, source);
+        clang.arg(format!("-cuid={cuid}")).args(["-Xclang", "-fembed-offload-object=/dev/stdin"]);
+        options.source.unit_id = Some(relocatable::unit_id(cuid.as_bytes()));
+        (options.action, options.resource_usage) = (Action::Relocatable, None);
+    } else {
+        clang.args(["-fuse-cuid=none", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/stdin"]);
+    }
 }
 
 /// Tells a source from the program's others. clang's own choice would depend on the folder.

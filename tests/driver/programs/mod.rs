@@ -53,6 +53,9 @@ fn sources_objects_and_c_link_into_a_program() {
     sandbox.run("rhipcc @flags main.hip other.o plain.c -lm");
     assert_launches(&sandbox, "./a.out");
     sandbox.run("rhipcc @flags -c -O0 main.hip plain.c");
+    let mut piped = sandbox.command("sh -c");
+    piped.args(["cat other.cpp | \"$0\" @flags -I. -c /dev/stdin -o other.o", env!("CARGO_BIN_EXE_rhipcc")]);
+    assert!(piped.status().unwrap().success());
     sandbox.run("rhipcc @flags main.o other.o plain.o -o app");
     assert_launches(&sandbox, "./app");
 

@@ -22,6 +22,7 @@ const PREFIXES: &str = "-Wl, -Wa, -l -L -march= -mtune= -mavx -msse -mfma -mf16c
     -cuid= -fuse-cuid= -ftemplate-backtrace-limit= -fmacro-backtrace-limit= -Xcompiler= --compiler-options= \
     -fopenmp= -flto= -fcf-protection -fgpu-default-stream= -fdebug-compilation-dir= -ffile-compilation-dir= --sysroot= \
     --rtlib= -rtlib= --unwindlib= -unwindlib= --ld-path= --driver-mode= -print- --print- -mno-omit-leaf- -B \
+    -ftemplate-depth -fconstexpr-depth= -fconstexpr-steps= -fbracket-depth= -gz -fverbose-asm \
     -ccbin= --compiler-bindir= -Xcudafe= --cudart= -cudart= --default-stream= --threads= -diag-suppress= --diag-suppress=";
 
 /// Each is followed by a value.
