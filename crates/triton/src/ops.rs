@@ -25,6 +25,8 @@ pub enum Code {
     Int(IntOp, Sign),
     /// By its name in C where it has one, with its number of operands.
     Float(&'static str, usize),
+    /// Gives the low and the high half.
+    MulWide(Sign),
     CompareInts,
     CompareFloats,
     Select,
@@ -173,7 +175,10 @@ pub enum Place {
 impl Code {
     pub fn is_elementwise(self) -> bool {
         use Code::*;
-        matches!(self, Int(..) | Float(..) | CompareInts | CompareFloats | Select | Cast(_) | AddPointer | Extern)
+        matches!(
+            self,
+            Int(..) | MulWide(_) | Float(..) | CompareInts | CompareFloats | Select | Cast(_) | AddPointer | Extern
+        )
     }
 
     pub fn is_view(self) -> bool {
@@ -297,6 +302,8 @@ static ROWS: &[Row] = {
         int("arith.minsi", Min, Signed), int("arith.minui", Min, Unsigned),
         int("arith.maxsi", Max, Signed), int("arith.maxui", Max, Unsigned),
         int("math.absi", Abs, Signed), int("tt.mulhiui", MulHigh, Unsigned),
+        row("arith.mulsi_extended", Code::MulWide(Signed), First, &[]),
+        row("arith.mului_extended", Code::MulWide(Unsigned), First, &[]),
 
         float("arith.addf", "+", 2), float("arith.subf", "-", 2), float("arith.mulf", "*", 2),
         float("arith.divf", "/", 2), float("tt.precise_divf", "/", 2), float("tt.approx_divf", "/", 2),

@@ -78,6 +78,7 @@ fn integers_wrap_round_and_survive_a_zero_divisor() {
         ("%r = arith.minui %a, %b : T", &|a, b| (a as u32).min(b as u32) as i32),
         ("%r = math.absi %a : T", &|a, _| a.wrapping_abs()),
         ("%r = tt.mulhiui %a, %b : T", &|a, b| ((u64::from(a as u32) * u64::from(b as u32)) >> 32) as i32),
+        ("%low, %r = arith.mulsi_extended %a, %b : T", &|a, b| ((i64::from(a) * i64::from(b)) >> 32) as i32),
         ("%c = arith.trunci %a : T to B\n%r = arith.extsi %c : B to T", &|a, _| -(a & 1)),
         ("%c = arith.trunci %a : T to B\n%d = arith.addi %c, %c : B\n%r = arith.extui %d : B to T", &|_, _| 0),
         ("%r = tt.extern_elementwise %a {symbol = \"__nv_clz\"} : ( T) -> T", &|a, _| a.leading_zeros() as i32),

@@ -6,15 +6,17 @@ use super::builder::{Builder, Scalar, U64, unsigned_type};
 use super::{convert, library};
 use crate::Result;
 use crate::float::Float;
-use crate::ir::{Op, Values};
+use crate::ir::{Op, Value, Values};
 use crate::ops::{Code, IntOp, Sign};
 use crate::types::Element;
 
-pub fn lower(code: &mut Builder<'_>, op: &Op, values: &Values, args: &[Scalar]) -> Result<Scalar> {
-    let result = values[op.results[0]].element;
+pub fn lower(code: &mut Builder<'_>, op: &Op, wanted: Value, values: &Values, args: &[Scalar]) -> Result<Scalar> {
+    let result = values[wanted].element;
     let source = op.operands.first().map_or(result, |&operand| values[operand].element);
     Ok(match op.code() {
         Code::Int(function, sign) => integer(code, function, sign, args, result),
+        Code::MulWide(_) if wanted == op.results[0] => integer(code, IntOp::Mul, Sign::Unsigned, args, result),
+        Code::MulWide(sign) => integer(code, IntOp::MulHigh, sign, args, result),
         Code::Float("clamp", _) => {
             let [max, min] =
                 if op.attributes.text("propagateNan") == "all" { ["maximum", "minimum"] } else { ["fmax", "fmin"] };
@@ -55,7 +57,7 @@ pub fn integer(code: &mut Builder<'_>, function: IntOp, sign: Sign, args: &[Scal
         (_, IntOp::Max) => code.function("__builtin_elementwise_max", &[left, right]),
         (_, IntOp::Abs) => code.function("__builtin_elementwise_abs", &[left]),
         (_, IntOp::MulHigh) => {
-            let wide = if left.ty == U64 { Ty::int(IntKind::UnsignedInt128) } else { U64 };
+            let wide = if element.bits() == 64 { Ty::int(IntKind::UnsignedInt128) } else { U64 };
             let [left, right] = [left, right].map(|factor| code.convert(factor, wide));
             let product = code.binary(BinaryOp::Mul, left, right);
             code.with(BinaryOp::Shr, product, element.bits().into())

@@ -19,7 +19,9 @@ pub struct Machine<'a> {
 
 impl<'a> Machine<'a> {
     pub fn new(target: &'a Target, warps: u32) -> Self {
-        Machine { target, thread_bits: (warps * target.wave_size).ilog2(), lane_bits: target.wave_size.ilog2() }
+        // A GPU that also has narrow waves cannot shuffle between the halves of a wide one, so they count as two.
+        let lanes = target.gpu.wave_sizes.iter().fold(target.wave_size, |least, &size| least.min(size));
+        Machine { target, thread_bits: (warps * target.wave_size).ilog2(), lane_bits: lanes.ilog2() }
     }
 
     pub fn threads(self) -> u32 {
@@ -34,6 +36,8 @@ impl<'a> Machine<'a> {
 // Controls of AMD's data-parallel moves.
 const SWAP_NEIGHBOURS: u32 = 0b10_11_00_01;
 const SWAP_PAIRS: u32 = 0b01_00_11_10;
+const MIRROR_FOURS: u32 = 0b00_01_10_11;
+const MIRROR_EIGHTS: u32 = 0x141;
 const ROTATE_ROW_BY_8: u32 = 0x128;
 
 impl Builder<'_> {
@@ -113,19 +117,13 @@ impl Builder<'_> {
             if code.machine.is_nvidia() {
                 return code.shuffle("bfly", word, Scalar::word(1 << lane_bit));
             }
-            let mut moved = |control| {
-                let [control, all] = [control, 0xf].map(Scalar::word);
-                code.builtin(
-                    "__builtin_amdgcn_update_dpp",
-                    &[Scalar::word(0), word, control, all, all, Scalar::TRUE].map(Scalar::signed),
-                )
-            };
             match lane_bit {
-                0 => moved(SWAP_NEIGHBOURS),
-                1 => moved(SWAP_PAIRS),
-                3 => moved(ROTATE_ROW_BY_8),
-                // The pattern is a mask to `xor` with, one to `or` with and one to `and` with.
-                2 | 4 => code.builtin("__builtin_amdgcn_ds_swizzle", &[word, Scalar::word(1 << lane_bit << 10 | 0x1f)]),
+                0 => code.move_data(word, SWAP_NEIGHBOURS),
+                1 => code.move_data(word, SWAP_PAIRS),
+                2 => {
+                    [MIRROR_EIGHTS, MIRROR_FOURS].into_iter().fold(word, |word, control| code.move_data(word, control))
+                }
+                3 => code.move_data(word, ROTATE_ROW_BY_8),
                 _ => {
                     let thread = code.thread();
                     let lane = code.with(BinaryOp::Xor, thread, 1 << lane_bit);
@@ -140,6 +138,12 @@ impl Builder<'_> {
         let thread = self.thread();
         let lane = self.with(BinaryOp::And, thread, (!cleared).into());
         self.by_words(value, |code, word| code.read_lane(word, lane))
+    }
+
+    fn move_data(&mut self, word: Scalar, control: u32) -> Scalar {
+        let [control, all] = [control, 0xf].map(Scalar::word);
+        let args = [Scalar::word(0), word, control, all, all, Scalar::TRUE];
+        self.builtin("__builtin_amdgcn_update_dpp", &args.map(Scalar::signed))
     }
 
     fn read_lane(&mut self, word: Scalar, lane: Scalar) -> Scalar {

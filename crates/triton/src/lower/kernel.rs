@@ -105,7 +105,7 @@ impl Kernel<'_> {
                 self.control(op)?;
             } else if has_effect(op) {
                 self.op(op, None, self.plan.layout_of_effect(op))?;
-            } else if op.code() == Code::Split || op.results.len() == 1 {
+            } else if op.code().is_simple() || op.results.len() == 1 {
                 for &result in &op.results {
                     self.plan.computed(result).iter().try_for_each(|&layout| self.op(op, Some(result), layout))?;
                 }
@@ -145,8 +145,8 @@ impl Kernel<'_> {
             }
             (Code::ProgramId, _) => vec![code.program_id(op.attributes.text("axis"))],
             (Code::ProgramCount, _) => vec![code.program_count(op.attributes.text("axis"))],
-            (kind, _) if kind.is_elementwise() => (0..layout.registers())
-                .map(|register| elementwise::lower(code, op, values, &args(register)))
+            (kind, Some(result)) if kind.is_elementwise() => (0..layout.registers())
+                .map(|register| elementwise::lower(code, op, result, values, &args(register)))
                 .collect::<Result<_>>()?,
             (kind, Some(result)) if kind.is_view() => View::new(op, result, values).lower(code, layout, &operands),
             (Code::Load, _) => memory::load(code, op, plan, layout, &operands)?,

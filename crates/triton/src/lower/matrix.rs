@@ -42,11 +42,10 @@ const F16: Element = Element::float(Float::Half);
 const BF16: Element = Element::float(Float::Brain);
 
 /// Add a row only after checking it on hardware or on an emulator that is not ours.
-static INSTRUCTIONS: [Instruction; 8] = [
+static INSTRUCTIONS: [Instruction; 7] = [
     mfma("__builtin_amdgcn_mfma_f32_16x16x16f16", F16, 2),
     mfma("__builtin_amdgcn_mfma_f32_16x16x16bf16_1k", BF16, 2),
     mfma("__builtin_amdgcn_mfma_f32_16x16x4f32", Element::float(Float::Single), 0),
-    mfma("__builtin_amdgcn_mfma_i32_16x16x32_i8", Element::int(8), 3),
     rdna3("__builtin_amdgcn_wmma_f32_16x16x16_f16_w32", F16),
     rdna3("__builtin_amdgcn_wmma_f32_16x16x16_bf16_w32", BF16),
     rdna4("__builtin_amdgcn_wmma_f32_16x16x16_f16_w32_gfx12", F16),

@@ -23,12 +23,27 @@ pub fn vector_bits(op: &Op, plan: &Plan<'_>, allowed: u32) -> Vec<u32> {
     chain
 }
 
-/// For each vector that `vector_bits` make: the position of its first element, and its registers.
-pub fn vectors(layout: Layout, vector_bits: &[u32]) -> Vec<(u32, Vec<usize>)> {
+/// The position of its first element, and its registers.
+type Vector = (u32, Vec<usize>);
+
+pub fn vectors(layout: Layout, vector_bits: &[u32]) -> Vec<Vector> {
     let lanes =
         |first: u32| (0..1 << vector_bits.len()).map(move |lane| first | deposit(lane, vector_bits.iter().copied()));
     let firsts = layout.without(mask_of(vector_bits.iter().copied())).positions();
     firsts.map(|first| (first, lanes(first).map(|position| layout.register(position)).collect())).collect()
+}
+
+/// Vectors that are under one condition share a branch.
+fn by_mask<'a>(vectors: &'a [Vector], mask: Option<&[Scalar]>) -> Vec<(Scalar, Vec<&'a Vector>)> {
+    let mut groups: Vec<(Scalar, Vec<_>)> = Vec::new();
+    for vector in vectors {
+        let condition = mask.map_or(Scalar::TRUE, |mask| mask[vector.1[0]]);
+        match groups.iter_mut().find(|group| group.0 == condition) {
+            Some((_, group)) => group.push(vector),
+            None => groups.push((condition, vec![vector])),
+        }
+    }
+    groups
 }
 
 /// Where the distance between two of a thread's pointers is known, one serves for both.
@@ -59,16 +74,22 @@ pub fn load(
     let ty = code.type_of(plan.function.values[op.results[0]].element);
     let mut values =
         operands.get(2).map_or_else(|| vec![Scalar::constant(ty, 0); layout.registers()], |other| other.to_vec());
-    let mut loaded = Vec::new();
-    for (position, registers) in vectors(layout, &vector_bits(op, plan, layout.register_mask())) {
-        let pointer = address(code, op, plan, layout, operands[0], position);
-        let wanted = code.and(reads, operands.get(1).map_or(Scalar::TRUE, |mask| mask[registers[0]]));
-        let other = code.pack(&registers.iter().map(|&register| values[register]).collect::<Vec<_>>());
-        loaded.push((code.load_if(wanted, pointer, other, quals), registers));
+    let (vectors, mut loaded) = (vectors(layout, &vector_bits(op, plan, layout.register_mask())), Vec::new());
+    let mut groups = Vec::new();
+    for (mask, group) in by_mask(&vectors, operands.get(1).copied()) {
+        let (wanted, mut accesses) = (code.and(reads, mask), Vec::new());
+        for (position, registers) in group {
+            let other = code.pack(&registers.iter().map(|&register| values[register]).collect::<Vec<_>>());
+            accesses.push((address(code, op, plan, layout, operands[0], *position), other));
+            loaded.push(registers);
+        }
+        groups.push((wanted, accesses));
     }
     // All the loads are under way before any is waited for.
-    for (vector, registers) in loaded {
-        registers.into_iter().zip(code.unpack(vector, ty)).for_each(|(register, value)| values[register] = value);
+    let results: Vec<_> =
+        groups.iter().flat_map(|(wanted, accesses)| code.load_all(*wanted, accesses, quals)).collect();
+    for (registers, vector) in loaded.into_iter().zip(results) {
+        registers.iter().zip(code.unpack(vector, ty)).for_each(|(&register, value)| values[register] = value);
     }
     if op.is_volatile() { shared::share(code, values, layout) } else { Ok(values) }
 }
@@ -78,10 +99,9 @@ pub fn store(code: &mut Builder<'_>, op: &Op, plan: &Plan<'_>, layout: Layout, o
     // Equal pointers would have threads race to write one place, so only the first does, if it has the same mask and value.
     let repeats = op.operands.iter().fold(!0, |all, operand| all & plan.facts[operand.index()].equal());
     let owns = code.owns_part(layout, repeats, 0);
-    let mask = |registers: &[usize]| operands.get(2).map_or(Scalar::TRUE, |mask| mask[registers[0]]);
     let vectors = vectors(layout, &vector_bits(op, plan, layout.register_mask()));
-    for group in vectors.chunk_by(|first, second| mask(&first.1) == mask(&second.1)) {
-        let wanted = code.and(owns, mask(&group[0].1));
+    for (mask, group) in by_mask(&vectors, operands.get(2).copied()) {
+        let wanted = code.and(owns, mask);
         code.when(wanted, |code| {
             for (position, registers) in group {
                 let pointer = address(code, op, plan, layout, operands[0], *position);

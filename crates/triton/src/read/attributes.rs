@@ -37,6 +37,13 @@ pub fn of_op(row: &Row, op: &syntax::Op<'_>, result: Option<&Type>) -> Result<At
             (_, Some((literal, ty))) if row.code == Code::Constant && name == "value" => constant(literal, ty)?,
             // A name with a dot is some dialect's note, which MLIR lets any pass drop.
             _ if name.contains('.') && attributes.0.len() < MAX_ATTRIBUTES => convert(literal),
+            _ if row.code == Code::Load
+                && name == "cacheModifier"
+                && convert(literal) == Attribute::Word("cv".into()) =>
+            {
+                attributes.set("isVolatile", Attribute::Bool(true));
+                return Ok(());
+            }
             _ if name.contains('.') || DROPPED.contains(&name) => return Ok(()),
             _ if matches!(name, "transA" | "transB") && convert(literal) == Attribute::Bool(false) => return Ok(()),
             _ => return Err(Diagnostic::error(at.span, format!("`{}` is not supported on `{}`", at.text, row.name))),

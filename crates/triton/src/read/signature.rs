@@ -14,7 +14,7 @@ pub fn resolve(ty: &syntax::Type<'_>) -> Result<Type> {
         TypeKind::Named(word) => {
             let unknown = || Diagnostic::error(word.span, format!("the type `{}` is not supported", word.text));
             // Descriptors alone spell an integer's sign.
-            let name = word.text.strip_prefix('s').or(word.text.strip_prefix('u')).unwrap_or(word.text);
+            let name = word.text.strip_prefix(['s', 'u']).filter(|rest| rest.starts_with('i')).unwrap_or(word.text);
             return Element::named(name).map(Type::scalar).ok_or_else(unknown);
         }
         TypeKind::Applied { name, dimensions, inner, detail } => (name, dimensions, resolve(inner)?, detail),
@@ -77,6 +77,7 @@ pub fn interpret(
         (Code::MakeDescriptor, None, [_, descriptor]) => (vec![descriptor.clone()], vec![0]),
         (Code::DescriptorStore, None, [_, _]) => (vec![], vec![0, operands.len().saturating_sub(1)]),
         (Code::CompareInts | Code::CompareFloats, None, [compared]) => (vec![compared.with(Element::BOOL)], vec![0]),
+        (Code::MulWide(_), None, [factor]) => (vec![factor.clone(); 2], vec![0]),
         (Code::Unsplat, None, [tensor]) => (vec![Type::scalar(tensor.element)], vec![0]),
         (Code::AddPointer, None, [pointer] | [pointer, _]) => (vec![pointer.clone()], in_order()),
         // In 2022 the type was that of the values, and today it is that of the pointers.

@@ -14,6 +14,7 @@ use crate::limits::{MAX_OPS, MAX_STAGES};
 use crate::ops::Code;
 
 const STAGES: &str = "tt.num_stages";
+const BYTES_AHEAD: usize = 32 << 10;
 
 /// How many iterations ahead `op` should load.
 pub fn distance(op: &Op, stages: Option<u32>) -> usize {
@@ -37,6 +38,13 @@ fn region(blocks: &mut Region, values: &mut Values, stages: Option<u32>) -> Resu
                 && only_reads(&op)
                 && let Some(slice) = Slice::find(&op.regions[0][0])
             {
+                // A loop's own number was chosen for buffers in shared memory, and ours are registers.
+                let bytes = slice
+                    .loads
+                    .iter()
+                    .map(|&load| (values[load].element.bytes() as usize) << values[load].position_bits());
+                let distance =
+                    if stages.is_some() { distance } else { distance.min(BYTES_AHEAD.div_ceil(bytes.sum())) };
                 if values.count() + (distance + 1) * slice.ops.len() > MAX_OPS {
                     return Err(super::too_many_ops(op.span));
                 }

@@ -70,6 +70,9 @@ fn rule(op: &Op, operands: &[&Type], results: &[&Type]) -> (Option<bool>, &'stat
         Code::Int(function, _) => rule!("needs integer operands, all of its result's type", _, [result] => {
             result.element.is_int() && uniform(if function == IntOp::Abs { 1 } else { 2 }, result)
         }),
+        Code::MulWide(_) => rule!("needs two integers of its results' type", _, [low, high] => {
+            low.element.is_int() && low == high && uniform(2, low)
+        }),
         Code::Float(_, count) => rule!("needs floating-point operands, all of its result's type", _, [result] => {
             result.element.is_float() && uniform(count, result)
         }),
