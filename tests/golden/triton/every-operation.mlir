@@ -54,8 +54,8 @@ module attributes {"note" = [1, {nested}]} {
       }
       tt.store %p, %last#0 {cachePolicy = #tt.cache_policy<cache_modifier = cs, eviction_policy = evict_normal>} : !tt.ptr<f32>
     } {tt.flatten, tt.loop_unroll_factor = 2 : i32}
-    // CHECK: tt.print "\22\0A" {hex = true} : %p, %{{.*}} : !tt.ptr<f32>, bf16
-    tt.print "\"\n" {hex = true} : %p, %old : !tt.ptr<f32>, bf16
+    // CHECK: tt.print "\22\0A" {hex = true, isSigned = array<i32: 0, 0>} : %p, %{{.*}} : !tt.ptr<f32>, bf16
+    tt.print "\"\n" {hex = true, isSigned = array<i32: 0, 0>} : %p, %old : !tt.ptr<f32>, bf16
     tt.return loc(#file)
   } loc(callsite(#file at unknown))
 }

@@ -109,8 +109,13 @@ fn math_comes_from_either_vendors_names() {
         ("%r = math.roundeven %a : T", &|a, _| a.round_ties_even()),
         ("%r = tt.extern_elementwise %a {symbol = \"__nv_atanf\"} : ( T) -> T", &|a, _| a.atan()),
         ("%r = tt.extern_elementwise %a, %b {symbol = \"__ocml_fmax_f32\"} : ( T, T) -> T", &f32::max),
+        ("%r = tt.extern_elementwise %a, %b {symbol = \"__nv_fsub_rn\"} : ( T, T) -> T", &|a, b| a - b),
+        ("%r = tt.extern_elementwise %a {symbol = \"__nv_frcp_rn\"} : ( T) -> T", &|a, _| a.recip()),
     ];
     check(["f32"; 2], &REALS, cases, is_close);
+    let to_int = "%r = tt.extern_elementwise %a {symbol = \"__nv_float2int_rn\"} : ( T) -> R";
+    let values = [2.5, -3.5, 3e9, -3e9, f32::NAN];
+    check(["f32", "i32"], &values, &[(to_int, &|a, _| a.round_ties_even() as i32)], |found, wanted| found == wanted);
 }
 
 #[test]

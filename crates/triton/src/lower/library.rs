@@ -11,6 +11,10 @@ use crate::ir::{Op, Values};
 use crate::ops::{IntOp, Sign};
 use crate::types::Element;
 
+/// Where AMD's library does not use NVIDIA's name.
+const OCML_NAMES: [(&str, &str); 4] =
+    [("cyl_bessel_i0", "i0"), ("cyl_bessel_i1", "i1"), ("normcdf", "ncdf"), ("normcdfinv", "ncdfinv")];
+
 /// The arguments have one type: `float`, `double`, or `_Float16` where GPUs have the instruction.
 pub fn math(code: &mut Builder<'_>, function: &str, args: &[Scalar]) -> Scalar {
     let (ty, is_nvidia) = (args[0].ty, code.machine.is_nvidia());
@@ -40,9 +44,11 @@ pub fn math(code: &mut Builder<'_>, function: &str, args: &[Scalar]) -> Scalar {
         _ if Builtin::named(&format!("__builtin_{function}{suffix}")).is_some() => {
             code.function(&format!("__builtin_{function}{suffix}"), args)
         }
-        ("i0" | "i1", _) if is_nvidia => code.call(&format!("__nv_cyl_bessel_{function}{suffix}"), args, ty, false),
         _ if is_nvidia => code.call(&format!("__nv_{function}{suffix}"), args, ty, false),
-        _ => code.call(&format!("__ocml_{function}_f{}", 8 * code.size_of(ty)), args, ty, false),
+        _ => {
+            let function = OCML_NAMES.iter().find(|names| names.0 == function).map_or(function, |names| names.1);
+            code.call(&format!("__ocml_{function}_f{}", 8 * code.size_of(ty)), args, ty, false)
+        }
     }
 }
 
@@ -50,7 +56,12 @@ pub fn math(code: &mut Builder<'_>, function: &str, args: &[Scalar]) -> Scalar {
 enum Prototype {
     /// This many reals give a real.
     Real(usize),
+    /// Two reals give one, which is rounded on its own.
+    Unfused(BinaryOp),
+    Reciprocal,
     RealAndInt,
+    /// A `float` is rounded, and gives the nearest `int`.
+    Saturating,
     RealToInt,
     /// A real gives an integer that is 0 or 1.
     Test,
@@ -60,11 +71,12 @@ enum Prototype {
 }
 
 /// `name=other` is a second name.
-const FUNCTIONS: [(Prototype, &str); 9] = [
+const FUNCTIONS: [(Prototype, &str); 14] = [
     (
         Prototype::Real(1),
         "acos acosh asin asinh atan atanh cbrt ceil cos cosh cospi erf erfc erfcinv erfcx erfinv exp=exact_exp exp10 exp2 \
-         expm1 fabs floor i0 i1 cyl_bessel_i0=i0 cyl_bessel_i1=i1 j0 j1 lgamma log log10 log1p log2 logb nearbyint rcbrt \
+         expm1 fabs floor cyl_bessel_i0 cyl_bessel_i1 i0=cyl_bessel_i0 i1=cyl_bessel_i1 j0 j1 lgamma log log10 log1p \
+         log2 logb nearbyint normcdf normcdfinv rcbrt \
          rint round rsqrt sin sinh sinpi sqrt fsqrt=sqrt dsqrt=sqrt frsqrt=rsqrt tan tanh tgamma trunc y0 y1",
     ),
     (
@@ -72,6 +84,11 @@ const FUNCTIONS: [(Prototype, &str); 9] = [
         "atan2 copysign fdim fmax fmin fmod hypot nextafter pow remainder rhypot fdivide=/ fdiv=/ ddiv=/",
     ),
     (Prototype::Real(3), "fma"),
+    (Prototype::Unfused(BinaryOp::Add), "fadd=add dadd=add"),
+    (Prototype::Unfused(BinaryOp::Sub), "fsub=add dsub=add"),
+    (Prototype::Unfused(BinaryOp::Mul), "fmul=mul dmul=mul"),
+    (Prototype::Reciprocal, "frcp drcp"),
+    (Prototype::Saturating, "float2int=rint float2int_rz=trunc float2int_rd=floor float2int_ru=ceil"),
     (Prototype::RealAndInt, "ldexp scalbn powi pown=powi"),
     (Prototype::RealToInt, "ilogb llrint llround"),
     (Prototype::Test, "isnan isinf isfinite finite=isfinite signbit"),
@@ -108,6 +125,29 @@ pub fn external(code: &mut Builder<'_>, op: &Op, values: &Values, args: &[Scalar
     let value = match (prototype, &params.collect::<Vec<_>>()[..]) {
         (Prototype::Real(count), params) if result.is_float() && params == vec![result; count] => {
             return Ok(elementwise::real(code, function, args, result));
+        }
+        (Prototype::Unfused(op), params) if is_real(result) && params == [result; 2] => {
+            if !code.machine.is_nvidia() {
+                return Ok(code.unfused(op, args[0], args[1]));
+            }
+            let right = if op == BinaryOp::Sub { code.negate(args[1]) } else { args[1] };
+            let suffix = if result.bits() == 32 { 'f' } else { 'd' };
+            return Ok(code.function(&format!("__nvvm_{function}_rn_{suffix}"), &[args[0], right]));
+        }
+        (Prototype::Reciprocal, &[real]) if is_real(real) && real == result => {
+            let one = code.convert(Scalar::single(1.0), args[0].ty);
+            return Ok(code.binary(BinaryOp::Div, one, args[0]));
+        }
+        (Prototype::Saturating, &[real]) if args[0].ty == Ty::FLOAT && result == Element::I32 => {
+            let (whole, lowest) = (math(code, function, args), Scalar::single(i32::MIN as f32));
+            let raised = elementwise::real(code, "fmax", &[whole, lowest], real);
+            let (fits, is_number) = (
+                code.binary(BinaryOp::Lt, whole, Scalar::single(-(i32::MIN as f32))),
+                code.binary(BinaryOp::Eq, whole, whole),
+            );
+            let (converted, largest) = (code.convert(raised, Ty::INT), Scalar::word(i32::MAX as u32).signed());
+            let otherwise = code.select(is_number, largest, largest.like(0));
+            code.select(fits, converted, otherwise)
         }
         (Prototype::RealAndInt, &[real, Element::I32]) if is_real(real) && real == result => {
             return Ok(math(code, function, args));

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use hir::{BinaryOp, CastKind, ExprKind, Ty, TypeKind, UnaryOp};
+use hir::{BinaryOp, CastKind, Contract, ExprKind, StmtKind, Ty, TypeKind, UnaryOp};
 
 use super::{Builder, Pure, Scalar};
 
@@ -36,6 +36,18 @@ impl Builder<'_> {
                 (Pure::Binary(mem::discriminant(&op)), if op.is_comparison() { Ty::BOOL } else { left.ty });
             self.pure(what, ty, &[left, right], |args| ExprKind::Binary { op, left: args[0], right: args[1] })
         })
+    }
+
+    /// A floating-point operation that is not fused with another.
+    pub fn unfused(&mut self, op: BinaryOp, left: Scalar, right: Scalar) -> Scalar {
+        let (result, outer) = (self.variable(left.ty), self.open());
+        let kind = ExprKind::Binary { op, left: self.expr(left), right: self.expr(right) };
+        let value = self.bind(kind, left.ty);
+        self.write(result, value);
+        let mut block = self.close(outer);
+        block.modes.contract = Some(Contract::Off);
+        self.push(StmtKind::Block(block));
+        self.read(result)
     }
 
     /// With a constant on the right.
