@@ -16,6 +16,7 @@ Usage: ./x COMMAND
   agree ARGS       compare kernels with clang's; `./x agree --help` lists the arguments
   bench-runner     time the CPU runner beside the same loops in C
   bench-rtc        time the run-time library beside hipRTC, NVRTC and comgr; it takes `--help` too
+  bench-triton     time compiles of Triton IR; it takes `--help` too
   bench-editor     time the language server beside clangd; it takes `--help` too
   plot TIMES       draw docs/speed.svg from the times that benchmarks saved with --record
 USAGE
@@ -130,6 +131,10 @@ case $command in
   bench-rtc)
     setup
     cargo bench --locked --package rhipcc --bench rtc -- "$@"
+    ;;
+  bench-triton)
+    setup
+    cargo bench --locked --package rhipcc --bench triton -- "$@"
     ;;
   bench-editor)
     setup_tests
