@@ -7,7 +7,11 @@ mod lexer;
 mod signature;
 mod syntax;
 
-lalrpop_util::lalrpop_mod!(grammar, "/read/grammar.rs");
+lalrpop_util::lalrpop_mod!(
+    #[allow(clippy::type_complexity)]
+    grammar,
+    "/read/grammar.rs"
+);
 
 use base::{Diagnostic, SourceFile, Span};
 use lalrpop_util::ParseError;
