@@ -18,6 +18,7 @@ Usage: ./x COMMAND
   bench-rtc        time the run-time library beside hipRTC, NVRTC and comgr; it takes `--help` too
   bench-triton     time compiles of Triton IR; it takes `--help` too
   bench-editor     time the language server beside clangd; it takes `--help` too
+  bench-growth     time each command on two sizes of input; it takes `--help` too
   plot TIMES       draw docs/speed.svg from the times that benchmarks saved with --record
 USAGE
 }
@@ -140,6 +141,10 @@ case $command in
     setup_tests
     install_packages clangd-22
     cargo bench --locked --package rhipcc --bench editor -- "$@"
+    ;;
+  bench-growth)
+    setup
+    cargo bench --locked --package rhipcc --bench growth -- "$@"
     ;;
   plot)
     setup
