@@ -223,6 +223,8 @@ impl<'a> Checker<'a> {
         };
         let (prototype, parameters) =
             self.detached(scope, span, |this| this.resolve_prototype(syntax.ty, pattern.prototype.object, tolerates))?;
+        // A pack that grows at each step would use up memory long before it made too many instances.
+        self.instances_made = self.instances_made.saturating_add(prototype.params.len().saturating_sub(16) as u32);
         let callable = Callable {
             identity: self.instance_identity(template, &args),
             prototype,
