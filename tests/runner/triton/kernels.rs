@@ -92,6 +92,35 @@ fn a_missing_mask_is_found_at_its_line() {
 }
 
 #[test]
+fn rows_that_wrap_around_are_read_there_whatever_is_claimed() {
+    let source = format!(
+        "tt.func @k(%out_at: !tt.ptr<i32>, %in: !tt.ptr<i32>, %count: i32) {{
+           {}
+           %rows = tt.make_range {{end = 8 : i32, start = 0 : i32}} : tensor<8xi32>
+           %counts = tt.splat %count : i32 -> tensor<8xi32>
+           %wrapped = arith.remsi %rows, %counts {{tt.contiguity = dense<8> : tensor<1xi32>}} : tensor<8xi32>
+           %width = arith.constant dense<128> : tensor<8xi32>
+           %starts = arith.muli %wrapped, %width : tensor<8xi32>
+           %column = tt.expand_dims %starts {{axis = 1 : i32}} : tensor<8xi32> -> tensor<8x1xi32>
+           %down = tt.broadcast %column : tensor<8x1xi32> -> tensor<8x128xi32>
+           %flat = tt.reshape %down : tensor<8x128xi32> -> tensor<1024xi32>
+           %last = arith.constant dense<127> : tensor<1024xi32>
+           %across = arith.andi %out_range, %last : tensor<1024xi32>
+           %offsets = arith.addi %flat, %across : tensor<1024xi32>
+           %base = tt.splat %in : !tt.ptr<i32> -> tensor<1024x!tt.ptr<i32>>
+           %from = tt.addptr %base, %offsets : tensor<1024x!tt.ptr<i32>>, tensor<1024xi32>
+           %values = tt.load %from : tensor<1024x!tt.ptr<i32>>
+           tt.store %out, %values : tensor<1024x!tt.ptr<i32>>
+           tt.return
+         }}",
+        pointers("out", 1024, "i32")
+    );
+    let mut kernel = Compiled::new(&source, GPUS[1]);
+    let args = [kernel.input(&Vec::from_iter(0..384)), 3.into()];
+    assert_eq!(kernel.run::<i32>(1, 1024, &args), Vec::from_iter((0..1024).map(|at| at % 384)));
+}
+
+#[test]
 fn a_lock_orders_whole_programs() {
     let source = format!(
         "tt.func @k(%out_at: !tt.ptr<i32>, %lock: !tt.ptr<i32>, %tickets: !tt.ptr<i32>) {{

@@ -16,7 +16,7 @@ use crate::types::{Element, Type};
 const MAX_ALIGN: u32 = 32;
 /// Larger steps come from hashing, which overflows on purpose.
 const MAX_STEP: i64 = 1 << 20;
-/// Kernels claim contiguity loosely, knowing that it only widens accesses. So it counts for no more than that.
+/// A claim of contiguity counts for no more elements than a vector of halves has.
 const MAX_CLAIMED_BITS: u32 = 3;
 /// After this many passes, nothing is assumed of values that loops carry.
 const MAX_PASSES: usize = 64;
@@ -31,6 +31,8 @@ pub struct Facts {
     is_natural: bool,
     /// The parameter that a pointer is derived from.
     pub root: Option<Value>,
+    /// Some steps rest on `tt.contiguity`. Kernels claim that loosely, knowing that it only widens accesses.
+    pub is_claimed: bool,
 }
 
 impl Facts {
@@ -145,6 +147,9 @@ pub fn find(function: &Function, sources: &[Vec<Value>]) -> Vec<Facts> {
                 }
             };
             facts.is_natural |= natural[value.index()];
+            let inputs = if let Definition::Op(op) = definition { &op.operands } else { &sources[value.index()] };
+            facts.is_claimed |=
+                !facts.steps.is_empty() && inputs.iter().chain([&value]).filter_map(of).any(|input| input.is_claimed);
             has_changed |= known[value.index()].as_ref() != Some(&facts);
             known[value.index()] = Some(facts);
         }
@@ -183,6 +188,7 @@ fn with_claims(mut facts: Facts, claims: &Attributes, ty: &Type, has_no_runs: bo
     for axis in 0..ty.shape.len() {
         let (along, contiguity) = (ty.axis_bits(axis), claim("tt.contiguity", axis));
         for (power, bit) in (0..contiguity.unwrap_or(0).min(MAX_CLAIMED_BITS)).zip(along.clone()) {
+            facts.is_claimed |= facts.steps[bit as usize].is_none();
             facts.steps[bit as usize].get_or_insert(i64::from(unit) << power);
         }
         for bit in along.clone().take(claim("tt.constancy", axis).unwrap_or(0) as usize) {

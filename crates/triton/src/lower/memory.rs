@@ -56,8 +56,9 @@ pub fn address(
     position: u32,
 ) -> Scalar {
     let facts = &plan.facts[op.operands[0].index()];
-    let distance: i64 = bits(position).filter_map(|bit| facts.steps[bit as usize]).sum();
-    code.offset(pointers[layout.register(position & !facts.known())], U8, Scalar::constant(Ty::LONG, distance as u64))
+    let known = if facts.is_claimed { 0 } else { facts.known() };
+    let distance: i64 = bits(position & known).filter_map(|bit| facts.steps[bit as usize]).sum();
+    code.offset(pointers[layout.register(position & !known)], U8, Scalar::constant(Ty::LONG, distance as u64))
 }
 
 pub fn load(

@@ -34,6 +34,11 @@ pub fn commutes(op: &Op) -> bool {
     is_symmetric && end.operands == only.results && (only.operands == [left, right] || only.operands == [right, left])
 }
 
+/// A sum may take in the product that gave one of its terms, and then the order matters after all.
+fn may_fuse(op: &Op) -> bool {
+    op.regions[0][0].ops[0].code() == Code::Float("+", 2)
+}
+
 impl Kernel<'_> {
     pub fn combine(&mut self, op: &Op, left: &Item, right: &Item) -> Result<Item> {
         self.apply(op, &[&left[..], right].concat())
@@ -80,8 +85,8 @@ impl Kernel<'_> {
         if layout.mask & axis != 0 {
             let all = self.gather_items(&held, layout, axis)?;
             held = self.fold(op, all, layout.gathered(axis), axis)?;
-        } else if lanes != 0 && !commutes(op) {
-            // The lanes combined in different orders, and copies must agree to the last bit.
+        } else if lanes != 0 && (!commutes(op) || layout.mask == 0 && may_fuse(op)) {
+            // The lanes combined in different orders, and a branch needs their copies to agree to the last bit.
             held.iter_mut().flatten().for_each(|value| *value = self.code.first_of_lanes(*value, lanes));
         }
         Ok(tensors(&held))
