@@ -279,7 +279,8 @@ static ROWS: &[Row] = {
     const GRID_AXIS: Key = required("axis", Word(&GRID_AXES), Bare);
     const INT_PREDICATES: &[&str] = &["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"];
     const FLOAT_PREDICATES: &[&str] =
-        &["false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "ueq", "ugt", "uge", "ult", "ule", "une", "uno", "true"];
+        &["false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord",
+          "ueq", "ugt", "uge", "ult", "ule", "une", "uno", "true"];
     const UPDATES: &[&str] = &["", "and", "or", "xor", "add", "fadd", "max", "min", "umax", "umin", "exch"];
     const ORDER: Key = optional("sem", Word(&["", "relaxed", "acquire", "release", "acq_rel"]), Bare);
     const SCOPE: Key = optional("scope", Word(&["", "gpu", "cta", "sys"]), Bare);
@@ -336,7 +337,8 @@ static ROWS: &[Row] = {
         cast("arith.fptosi", Cast::FloatToInt(Signed), To), cast("arith.fptoui", Cast::FloatToInt(Unsigned), To),
         cast("arith.bitcast", Cast::Bits, To), cast("tt.bitcast", Cast::Bits, Arrow),
         cast("tt.int_to_ptr", Cast::IntToPointer, Arrow), cast("tt.ptr_to_int", Cast::PointerToInt, Arrow),
-        row("tt.fp_to_fp", Code::Cast(Cast::FloatToFloat), Arrow, &[optional("rounding", Word(&["rtz", "rtne"]), Assigned)]),
+        row("tt.fp_to_fp", Code::Cast(Cast::FloatToFloat), Arrow,
+            &[optional("rounding", Word(&["rtz", "rtne"]), Assigned)]),
 
         row("tt.splat", Code::Splat, Arrow, &[]),
         row("tt.unsplat", Code::Unsplat, First, &[]),
@@ -363,7 +365,8 @@ static ROWS: &[Row] = {
         row("tt.store", Code::Store, First, &[CACHE]),
         row("tt.atomic_load", Code::AtomicLoad, Function, &[ORDER, SCOPE]),
         row("tt.atomic_store", Code::AtomicStore, First, &[ORDER, SCOPE]),
-        row("tt.atomic_rmw", Code::AtomicUpdate, Function, &[required("atomic_rmw_op", Word(UPDATES), Bare), ORDER, SCOPE]),
+        row("tt.atomic_rmw", Code::AtomicUpdate, Function,
+            &[required("atomic_rmw_op", Word(UPDATES), Bare), ORDER, SCOPE]),
         row("tt.atomic_cas", Code::AtomicSwap, Function, &[ORDER, SCOPE]),
         row("tt.atomic_poll", Code::AtomicPoll, Arrow, &[ORDER, SCOPE]),
         row("tt.make_tensor_descriptor", Code::MakeDescriptor, Result, &[optional("padding", Holds::Int, Dictionary)]),

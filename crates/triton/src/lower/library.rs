@@ -74,10 +74,10 @@ enum Prototype {
 const FUNCTIONS: [(Prototype, &str); 14] = [
     (
         Prototype::Real(1),
-        "acos acosh asin asinh atan atanh cbrt ceil cos cosh cospi erf erfc erfcinv erfcx erfinv exp=exact_exp exp10 exp2 \
-         expm1 fabs floor cyl_bessel_i0 cyl_bessel_i1 i0=cyl_bessel_i0 i1=cyl_bessel_i1 j0 j1 lgamma log log10 log1p \
-         log2 logb nearbyint normcdf normcdfinv rcbrt \
-         rint round rsqrt sin sinh sinpi sqrt fsqrt=sqrt dsqrt=sqrt frsqrt=rsqrt tan tanh tgamma trunc y0 y1",
+        "acos acosh asin asinh atan atanh cbrt ceil cos cosh cospi erf erfc erfcinv erfcx erfinv exp=exact_exp \
+         exp10 exp2 expm1 fabs floor cyl_bessel_i0 cyl_bessel_i1 i0=cyl_bessel_i0 i1=cyl_bessel_i1 j0 j1 lgamma log \
+         log10 log1p log2 logb nearbyint normcdf normcdfinv rcbrt rint round rsqrt sin sinh sinpi sqrt fsqrt=sqrt \
+         dsqrt=sqrt frsqrt=rsqrt tan tanh tgamma trunc y0 y1",
     ),
     (
         Prototype::Real(2),

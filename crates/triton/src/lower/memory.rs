@@ -97,7 +97,7 @@ pub fn load(
 
 pub fn store(code: &mut Builder<'_>, op: &Op, plan: &Plan<'_>, layout: Layout, operands: &[&[Scalar]]) {
     code.order(op, layout, plan);
-    // Equal pointers would have threads race to write one place, so only the first does, if it has the same mask and value.
+    // Of the threads that would race to write one value to one place, only the first does.
     let repeats = op.operands.iter().fold(!0, |all, operand| all & plan.facts[operand.index()].equal());
     let owns = code.owns_part(layout, repeats, 0);
     let vectors = vectors(layout, &vector_bits(op, plan, layout.register_mask()));

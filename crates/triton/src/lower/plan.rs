@@ -33,8 +33,8 @@ pub struct Plan<'a> {
     pub function: &'a Function,
     pub facts: &'a [Facts],
     machine: Machine<'a>,
-    /// The bits that the widest access takes at once, by the size of the tensor and its fastest bit. Tensors that agree in
-    /// those share a layout.
+    /// The bits that the widest access takes at once, by the size of the tensor and its fastest bit. Tensors that
+    /// agree in those share a layout.
     widths: FxHashMap<(u32, u32), u32>,
     /// Whether the rows of products are reduced or multiplied again, which is cheaper within a wave.
     keeps_rows: bool,

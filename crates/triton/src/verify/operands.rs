@@ -54,7 +54,8 @@ fn rule(op: &Op, operands: &[&Type], results: &[&Type]) -> (Option<bool>, &'stat
         !tile.is_descriptor && tile.element == of.element && tile.position_bits() == of.position_bits()
     };
     let are_rows = |tile: &Type, of: &Type, rows: &Type, column: &Type| {
-        matches!((&of.shape[..], &rows.shape[..]), (&[1, width], &[count]) if *tile == Type::new(&[count, width], of.element))
+        let (&[1, width], &[count]) = (&of.shape[..], &rows.shape[..]) else { return false };
+        *tile == Type::new(&[count, width], of.element)
             && of.is_descriptor
             && *rows == rows.with(Element::I32)
             && is_scalar(column, Element::I32)
@@ -111,7 +112,8 @@ fn rule(op: &Op, operands: &[&Type], results: &[&Type]) -> (Option<bool>, &'stat
         Code::Reshape => rule!("keeps the type and number of the elements", [from], [to] => is_tile(to, from)),
         Code::Transpose => rule!("permutes the dimensions by `order`", [from], [to] => {
             let order = op.attributes.ints("order");
-            let is_permutation = order.len() == from.shape.len() && (0..order.len() as i64).all(|axis| order.contains(&axis));
+            let is_permutation =
+                order.len() == from.shape.len() && (0..order.len() as i64).all(|axis| order.contains(&axis));
             let sizes = order.iter().map(|&axis| &from.shape[axis as usize]);
             from.element == to.element && is_permutation && sizes.eq(&to.shape)
         }),
@@ -154,16 +156,20 @@ fn rule(op: &Op, operands: &[&Type], results: &[&Type]) -> (Option<bool>, &'stat
         }),
         Code::Dot => rule!("multiplies MxK by KxN numbers of one kind, and adds MxN", [left, right, sum], [result] => {
             let fits = match (&left.shape[..], &right.shape[..], &sum.shape[..]) {
-                ([a @ .., m, k], [b @ .., depth, n], [c @ .., rows, columns]) => (a, b, m, n, k) == (c, c, rows, columns, depth),
+                ([a @ .., m, k], [b @ .., depth, n], [c @ .., rows, columns]) => {
+                    (a, b, m, n, k) == (c, c, rows, columns, depth)
+                }
                 _ => false,
             };
             let is_alike = |ty: &Type| !ty.element.is_pointer() && ty.element.is_float() == sum.element.is_float();
-            let is_wide = sum.element.bits() >= 16 && left.element.bits() == right.element.bits() && left.element.bits() > 1;
+            let bits = left.element.bits();
+            let is_wide = sum.element.bits() >= 16 && bits == right.element.bits() && bits > 1;
             fits && sum == result && is_wide && operands.iter().all(|ty| is_alike(ty))
         }),
 
         Code::Load => {
-            rule!("takes pointers, then perhaps a mask and other values, all of one shape", [pointer, rest @ ..], [value] => {
+            rule!("takes pointers, then perhaps a mask and other values, all of one shape",
+                [pointer, rest @ ..], [value] => {
                 let (mask, other) = rest.split_at(rest.len().min(1));
                 is_pointee(value, pointer) && masks(mask, pointer) && (other.is_empty() || other == [*value])
             })
@@ -174,12 +180,14 @@ fn rule(op: &Op, operands: &[&Type], results: &[&Type]) -> (Option<bool>, &'stat
             })
         }
         Code::Store | Code::AtomicStore => {
-            rule!("takes pointers, values of what they point to, and perhaps a mask, all of one shape", [pointer, value, mask @ ..], [] => {
+            rule!("takes pointers, values of what they point to, and perhaps a mask, all of one shape",
+                [pointer, value, mask @ ..], [] => {
                 is_pointee(value, pointer) && masks(mask, pointer)
             })
         }
         Code::AtomicUpdate => {
-            rule!("takes pointers, values that suit the update, and perhaps a mask, all of one shape", [pointer, value, mask @ ..], [old] => {
+            rule!("takes pointers, values that suit the update, and perhaps a mask, all of one shape",
+                [pointer, value, mask @ ..], [old] => {
                 let suits = match op.attributes.text("atomic_rmw_op") {
                     "exch" => true,
                     "fadd" => value.element.is_float() && value.element.bits() > 8,
@@ -230,7 +238,8 @@ fn rule(op: &Op, operands: &[&Type], results: &[&Type]) -> (Option<bool>, &'stat
 
         Code::For => {
             rule!("takes three integers of one type, and gives what it carries", [low, high, step, carried @ ..], _ => {
-                low.is_scalar() && low.element.is_int() && low.element.bits() > 1 && low == high && low == step && carried == results
+                let counts = low.is_scalar() && low.element.is_int() && low.element.bits() > 1;
+                counts && low == high && low == step && carried == results
             })
         }
         Code::If => rule!("takes one `i1`", [test], _ => is_scalar(test, Element::BOOL)),
@@ -238,7 +247,9 @@ fn rule(op: &Op, operands: &[&Type], results: &[&Type]) -> (Option<bool>, &'stat
         Code::Call | Code::While => (Some(true), ""),
         Code::Branch => rule!("takes one successor", [], [] => op.successors.len() == 1),
         Code::BranchIf => {
-            rule!("takes one `i1` and two successors", [test], [] => is_scalar(test, Element::BOOL) && op.successors.len() == 2)
+            rule!("takes one `i1` and two successors", [test], [] => {
+                is_scalar(test, Element::BOOL) && op.successors.len() == 2
+            })
         }
     }
 }
