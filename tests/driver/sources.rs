@@ -89,3 +89,14 @@ fn instances_can_be_named_on_the_command_line() {
     sandbox.run(&format!("{RHIPCC} --instantiate fill<float,2> --instantiate=fill<int,3> k.hip"));
     assert_eq!(kernels(&sandbox.read("k.hsaco")), ["_Z4fillIfLi2EEvPT_", "_Z4fillIiLi3EEvPT_"]);
 }
+
+#[test]
+fn preprocessed_text_gives_the_same_code_for_each_gpu() {
+    let sandbox = Sandbox::new();
+    sandbox.write("k.hip", "#include <hip/hip_runtime.h>\n__global__ void k(int *p, int n) { *p = WAVE * n; }");
+    let rhipcc = format!("{RHIPCC} --offload-arch=gfx1100 -DWAVE=__AMDGCN_WAVEFRONT_SIZE -Dn=(n)");
+    sandbox.run(&format!("{rhipcc} -E k.hip -o k.hipi"));
+    sandbox.run(&format!("{rhipcc} -c k.hip -o direct"));
+    sandbox.run(&format!("{rhipcc} -c -x hip-cpp-output k.hipi -o indirect"));
+    assert!(sandbox.read("direct") == sandbox.read("indirect"));
+}

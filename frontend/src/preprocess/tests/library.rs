@@ -126,6 +126,7 @@ fn printed_text_keeps_built_in_includes() {
     let text = "#define HIP_X 1\n#include <a.h>\n-M(1)\n  #pragma unroll HIP_X\n\nx M";
     let printed = preprocess(main_file(text), config(header), &Memory(&[]), &names, &sources).print_tokens(false);
     assert_eq!(printed, "#define HIP_X 1\n#include <a.h>\n- -1\n#pragma unroll 1\nx\n#undef M\nM\n");
+    let sources = Sources::default();
     let printed =
         preprocess(main_file("\na\n\n  b"), config(header), &Memory(&[]), &names, &sources).print_tokens(true);
     assert_eq!(printed, "# 2 \"src/main.hip\"\na\n\n  b\n");
