@@ -14,7 +14,7 @@ const BATCH: usize = 50;
 pub fn measure(library: &Library, compiles: usize) -> Result<()> {
     let compile = |number: usize| {
         let (interface, fails) = (Interface::ALL[number % 3], number.is_multiple_of(7));
-        let value = if fails { "missing" } else { "__builtin_sinf(in[i])" };
+        let value = if fails { "missing" } else { "__builtin_expf(in[i])" };
         let source = interface.kernel(&format!("k{number}"), &format!("out[i] = {number} * {value};"));
         assert_eq!(interface.build(library, interface.usual_gpu(), &[], source.as_bytes()).is_none(), fails);
     };

@@ -148,7 +148,7 @@ fn command_line_code(
     source: &[u8],
 ) -> Result<Vec<u8>> {
     let implied = match interface {
-        Interface::HipRtc => "-xhip -D__HIPCC_RTC__ -include hip/hip_runtime.h -include hip/hip_fp16.h",
+        Interface::HipRtc => "-xhip -D__HIPCC_RTC__ -include rhipcc/run_time_prelude.h",
         Interface::Nvrtc => "-xcuda -D__CUDACC_RTC__ -prec-sqrt=true",
         Interface::Comgr => "-xhip -nogpuinc -mcumode -std=c++14",
     };

@@ -9,5 +9,11 @@
 #endif
 #else
 #include <hip/hip_runtime.h>
+#include <hip/hip_bfloat16.h>
+#include <hip/hip_complex.h>
+#include <hip/hip_cooperative_groups.h>
 #include <hip/hip_fp16.h>
+#include <hip/hip_math_constants.h>
+typedef unsigned char uchar;
+typedef unsigned long long ullong;
 #endif

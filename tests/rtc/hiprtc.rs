@@ -97,6 +97,15 @@ fn headers_come_from_the_caller_then_from_disk_then_from_the_compiler() {
 }
 
 #[test]
+fn the_optional_parts_of_the_device_api_need_no_include() {
+    let source = "extern \"C\" __global__ void k(hipFloatComplex *z, hip_bfloat16 *b, half2 *h, uchar *u) {
+        *z = make_hipFloatComplex(HIP_PI_F, *b);
+        *u = cooperative_groups::this_thread_block().thread_rank() + std::true_type::value;
+    }";
+    assert_eq!(exports(&build(&hip(source), &[GFX942], "Code")), ["k", "k.kd"]);
+}
+
+#[test]
 fn mistakes_are_results_with_a_log() {
     let program = hip("__global__ void k() {\n  missing();\n}");
     for (flags, message) in [
