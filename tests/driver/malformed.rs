@@ -12,6 +12,8 @@ const PROGRAMS: &[(&str, &str)] = &[
     ("struct A { __device__ A(A); }; __global__ void k(A *a) { A b(*a); }", "nest more than"),
     ("struct A { int n = A{}.n; }; __global__ void k() { A a{}; }", "nest more than"),
     ("__device__ int f() asm(\"llvm.trap\"); __global__ void k(int *p) { *p = f(); }", "`llvm.trap`"),
+    ("struct A { __device__ A() : A() {} }; __global__ void k() { static A a; }", "constant"),
+    ("__device__ double operator new(unsigned long, int); __global__ void k() { new (1) int; }", "must return"),
     ("__device__ int n asm(\"llvm.used\") = 1;", "`llvm.used`"),
 ];
 

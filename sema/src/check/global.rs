@@ -322,11 +322,12 @@ impl<'a> Checker<'a> {
             ExprKind::Construct { constructor, ref args, .. } if args.is_empty() => {
                 self.check_body(constructor);
                 let Some(inner) = self.program().functions[constructor].body.clone() else { return false };
-                inner
-                    .block
-                    .stmts
-                    .iter()
-                    .all(|stmt| matches!(stmt.kind, StmtKind::Expr(step) if self.is_idle(&inner, step)))
+                let mut stmts = inner.block.stmts.iter();
+                // A constructor may delegate to itself.
+                let all_idle = |this: &mut Self| {
+                    Ok(stmts.all(|stmt| matches!(stmt.kind, StmtKind::Expr(step) if this.is_idle(&inner, step))))
+                };
+                self.deeper(body.exprs[value].span, all_idle).unwrap_or(false)
             }
             _ => false,
         }

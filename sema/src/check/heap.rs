@@ -43,6 +43,9 @@ impl<'a> Checker<'a> {
         args.insert(0, size.into());
         let memory =
             self.call_allocator(if count.is_some() { "operator new[]" } else { "operator new" }, ty, &args, span)?;
+        if !matches!(self.kind(memory.ty), TypeKind::Pointer(_)) {
+            bail!(span, "`operator new` must return `void *`, not `{}`", self.show(memory.ty));
+        }
         let whole = self.types_mut().pointer(ty);
         let mut address = self.cast_scalar(memory, whole);
         if !matches!(self.node(value).kind, ExprKind::Uninit) {
