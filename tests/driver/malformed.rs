@@ -14,6 +14,7 @@ const PROGRAMS: &[(&str, &str)] = &[
     ("__device__ int f() asm(\"llvm.trap\"); __global__ void k(int *p) { *p = f(); }", "`llvm.trap`"),
     ("struct A { __device__ A() : A() {} }; __global__ void k() { static A a; }", "constant"),
     ("__device__ double operator new(unsigned long, int); __global__ void k() { new (1) int; }", "must return"),
+    ("__global__ void k(int n) { [n]() static { return n; }(); }", "not captured"),
     ("__device__ int n asm(\"llvm.used\") = 1;", "`llvm.used`"),
 ];
 

@@ -197,7 +197,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn own_object(&mut self, span: Span) -> Checked<(Value, RecordId)> {
-        let this = self.own_this(span);
+        let this = self.own_this(span)?;
         let object = self.deref(this, span)?;
         Ok((object, self.types().record(object.ty).ok_or_else(|| Fail::new(span, "this is not a member function"))?))
     }

@@ -195,7 +195,7 @@ impl<'a> Checker<'a> {
     fn captured(&mut self, source: Source, ty: Ty, span: Span) -> Option<Value> {
         let record = self.frame.closure?;
         let index = self.capture_index(record, source, ty, span)?;
-        let this = self.own_this(span);
+        let this = self.own_this(span).ok()?;
         let closure = self.deref(this, span).ok()?;
         let field = self.closure(record).captures[index].ty;
         let ty = if field == Ty::OPAQUE { field } else { self.types_mut().qualified(field, closure.ty.quals) };

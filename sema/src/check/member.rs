@@ -249,13 +249,16 @@ impl<'a> Checker<'a> {
             let object = self.captured_this(object, span)?;
             return Ok(self.address_of(object));
         }
-        Ok(self.own_this(span))
+        self.own_this(span)
     }
 
     /// The current function's first parameter.
-    pub(super) fn own_this(&mut self, span: Span) -> Value {
+    pub(super) fn own_this(&mut self, span: Span) -> Checked<Value> {
+        if self.frame.function.is_some_and(|function| self.prototype(function).object.is_none()) {
+            bail!(span, "there is no `this` in a static function");
+        }
         let this = self.local_place(self.frame.body.params[0], span);
-        self.load(this)
+        Ok(self.load(this))
     }
 
     pub(super) fn this_object(&mut self, span: Span) -> Checked<Value> {
