@@ -18,6 +18,8 @@ use hir::gpu::Target;
 
 /// A constant whose name starts so holds the address of something for [`hir::Program::named`].
 pub const NAME_EXPRESSION: &str = "__rhipcc_name_";
+/// A host function whose name starts so mentions an instance that the user has asked for.
+pub const INSTANTIATION: &str = "__rhipcc_instantiate_";
 
 #[derive(Clone, Copy)]
 pub struct Options<'a> {

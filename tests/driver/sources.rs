@@ -91,6 +91,29 @@ fn instances_can_be_named_on_the_command_line() {
 }
 
 #[test]
+fn a_misspelt_instance_is_reported_and_excuses_nothing() {
+    let sandbox = Sandbox::new();
+    let launch = "void launch() { fill<<<1, 1>>>(library::pointer()); }";
+    sandbox.write("k.hip", format!("template <class T> __global__ void fill(T *p) {{ *p = 1; }}\n{launch}"));
+    let log = sandbox.log(&format!("{RHIPCC} --instantiate=fil<int> k.hip"), 1);
+    assert_has(&log, "warning: this `--instantiate` names no kernel template");
+    assert_has(&log, "error: cannot tell which kernels");
+    sandbox.run(&format!("{RHIPCC} --instantiate=fill<int> k.hip"));
+}
+
+#[test]
+fn a_memory_operand_of_asm_is_an_error_at_its_line() {
+    let sandbox = Sandbox::new();
+    for operands in [": \"=m\"(*p)", ":: \"m\"(*p)"] {
+        sandbox.write("k.hip", format!("__global__ void k(int *p) {{\nasm volatile(\"; %0\" {operands}); }}"));
+        assert_has(
+            &sandbox.log(&format!("{RHIPCC} k.hip"), 1),
+            "k.hip:2:1: error: an operand of `asm` cannot be in memory",
+        );
+    }
+}
+
+#[test]
 fn preprocessed_text_gives_the_same_code_for_each_gpu() {
     let sandbox = Sandbox::new();
     sandbox.write("k.hip", "#include <hip/hip_runtime.h>\n__global__ void k(int *p, int n) { *p = WAVE * n; }");

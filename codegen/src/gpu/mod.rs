@@ -45,6 +45,8 @@ pub(crate) struct AsmDialect {
     pub constraint: fn(&str) -> Option<(usize, bool)>,
     /// Whether `{a|b}` chooses between syntaxes, as in GNU assembly. In PTX, braces are part of the language.
     pub has_variants: bool,
+    /// Whether the back end can print the address of an `m` operand.
+    pub takes_memory: bool,
     /// Says why, if a template is written for the other vendor.
     pub foreign: fn(&str) -> Option<&'static str>,
 }

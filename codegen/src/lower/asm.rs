@@ -78,6 +78,9 @@ impl<'ctx> BodyCx<'_, 'ctx> {
             constraints.push(input.constraint);
             args.push((input.value, input.pointee));
         }
+        if !dialect.takes_memory && args.iter().any(|(_, pointee)| pointee.is_some()) {
+            return Err("an operand of `asm` cannot be in memory on this GPU; pass its address in a register".into());
+        }
         for clobber in &asm.clobbers {
             let name = clobber.trim_start_matches(['%', '#']);
             if !matches!(name, "memory" | "cc") && !(dialect.is_register)(name) {

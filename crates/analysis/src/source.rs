@@ -140,7 +140,7 @@ fn inputs<'a>(
     inputs.extend(source.prelude.then_some(Input::BuiltIn(prelude)));
     inputs.extend(source.forced_includes.iter().map(|path| Input::Include(path)));
     inputs.push(Input::Main(main, text));
-    let mention = |(index, name)| format!("static void __rhipcc_instantiate_{index}() {{ (void)&{name}; }}\n");
+    let mention = |(index, name)| format!("static void {}{index}() {{ (void)&{name}; }}\n", sema::INSTANTIATION);
     let mentions: String = source.instantiations.iter().enumerate().map(mention).collect();
     inputs.extend((!mentions.is_empty()).then_some(Input::Text("<--instantiate>", mentions)));
     let hold = |(index, expression)| format!("constexpr auto {}{index} = ({expression});\n", sema::NAME_EXPRESSION);

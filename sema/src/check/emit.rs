@@ -55,6 +55,7 @@ impl Checker<'_> {
     pub(super) fn check_unit(&mut self) -> Vec<Diagnostic> {
         let mut emission = Emission::default();
         self.find_leads();
+        self.vet_instantiations(&mut emission);
         for decl in self.unit.declarations() {
             self.add_root(decl, &mut emission);
             self.drain(&mut emission);

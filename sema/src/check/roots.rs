@@ -1,5 +1,6 @@
 //! The declarations that checking starts from.
 
+use base::Diagnostic;
 use frontend::ast::{Decl, DeclKind, Specifiers};
 use hir::{Address, Constant, FunctionId, Linkage};
 
@@ -10,8 +11,8 @@ use super::fail::{Checked, Fail, bail};
 use super::function::has_body;
 use super::lookup::Wanted;
 use super::scope::{Declared, Entity, Overload};
-use crate::NAME_EXPRESSION;
 use crate::model::Side;
+use crate::{INSTANTIATION, NAME_EXPRESSION};
 
 impl<'a> Checker<'a> {
     pub(super) fn add_root(&mut self, decl: &'a Decl<'a>, emission: &mut Emission) {
@@ -62,6 +63,25 @@ impl<'a> Checker<'a> {
         });
         if let Err(fail) = outcome {
             emission.report(fail.diagnostic().clone());
+        }
+    }
+
+    /// A misspelt `--instantiate` must not excuse the instances that cannot be worked out.
+    pub(super) fn vet_instantiations(&mut self, emission: &mut Emission) {
+        if !self.options.instantiations_given || self.options.editor.is_some() {
+            return;
+        }
+        self.options.instantiations_given = false;
+        for decl in self.unit.declarations() {
+            if !self.text(decl.name).starts_with(INSTANTIATION) {
+                continue;
+            }
+            if self.mentions_lead(decl) {
+                self.options.instantiations_given = true;
+            } else {
+                let message = "this `--instantiate` names no kernel template or device variable template of the file";
+                emission.report(Diagnostic::warning("unknown-instance", decl.span, message));
+            }
         }
     }
 

@@ -2,7 +2,8 @@
 
 use crate::gpu::{AsmDialect, mnemonics};
 
-pub(super) const DIALECT: AsmDialect = AsmDialect { is_register, constraint, has_variants: true, foreign };
+pub(super) const DIALECT: AsmDialect =
+    AsmDialect { is_register, constraint, has_variants: true, takes_memory: false, foreign };
 
 const SPECIAL_REGISTERS: [&str; 18] = [
     "exec",

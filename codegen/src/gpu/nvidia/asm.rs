@@ -3,7 +3,8 @@
 use crate::gpu::{AsmDialect, mnemonics};
 
 /// PTX has only virtual registers, so none can be named.
-pub(super) const DIALECT: AsmDialect = AsmDialect { is_register: |_| false, constraint, has_variants: false, foreign };
+pub(super) const DIALECT: AsmDialect =
+    AsmDialect { is_register: |_| false, constraint, has_variants: false, takes_memory: true, foreign };
 
 const AMD_PREFIXES: [&str; 8] = ["s_", "v_", "ds_", "flat_", "global_", "scratch_", "buffer_", "image_"];
 
