@@ -34,7 +34,17 @@ impl Text {
     }
 
     pub fn replaced(&self, range: Range<usize>, new: &str) -> Text {
-        Text::new([&self.content[..range.start], new, &self.content[range.end..]].concat())
+        self.all_replaced([range], new)
+    }
+
+    /// The ranges are in order, and do not overlap.
+    pub fn all_replaced(&self, ranges: impl IntoIterator<Item = Range<usize>>, new: &str) -> Text {
+        let (mut content, mut copied) = (String::new(), 0);
+        for range in ranges {
+            content.extend([&self.content[copied..range.start], new]);
+            copied = range.end;
+        }
+        Text::new(content + &self.content[copied..])
     }
 
     fn lines(&self) -> &LineIndex {

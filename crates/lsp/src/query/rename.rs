@@ -34,9 +34,10 @@ pub fn rename(workspace: &Workspace, path: &Path, offset: usize, new: &str) -> R
         .try_for_each(|each| account(workspace, &view, each).map_err(|why| format!("cannot rename `{old}`: {why}")))?;
     let places = mentions(views());
     let mut files = workspace.files.clone();
-    for place in places.iter().rev() {
-        let text = files.text(&place.path).ok_or_else(|| format!("cannot read '{}'", place.path.display()))?;
-        files.set(place.path.clone(), text.replaced(place.range.clone(), new));
+    for in_one_file in places.chunk_by(|a, b| a.path == b.path) {
+        let path = &in_one_file[0].path;
+        let text = files.text(path).ok_or_else(|| format!("cannot read '{}'", path.display()))?;
+        files.set(path.clone(), text.all_replaced(in_one_file.iter().map(|place| place.range.clone()), new));
     }
     match views().all(|view| keeps_meaning(workspace, view, &files)) {
         true => Ok(places),
