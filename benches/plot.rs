@@ -44,6 +44,7 @@ fn main() -> Result<()> {
     }
     let dots = || peers.iter().flat_map(|(_, dots)| dots);
     let (slowest, best) = dots().fold((10.0, 10.0), |(time, lead), dot| (dot.0.max(time), dot.1.max(lead)));
+    let worst = dots().map(|dot| dot.1).fold(1.0, f64::min);
 
     let page = SVGBackend::new(&arguments.output, (860, 480)).into_drawing_area();
     page.fill(&WHITE)?;
@@ -51,7 +52,7 @@ fn main() -> Result<()> {
         .margin(16)
         .x_label_area_size(44)
         .y_label_area_size(56)
-        .build_cartesian_2d((1.0..slowest * 1.3).log_scale(), (0.8..best * 1.3).log_scale())?;
+        .build_cartesian_2d((1.0..slowest * 1.3).log_scale(), (worst * 0.8..best * 1.3).log_scale())?;
     chart
         .configure_mesh()
         .label_style(("sans-serif", 17))
