@@ -56,3 +56,14 @@ fn each_limit_is_an_error_with_a_place() {
         assert_has(&log, message);
     }
 }
+
+#[test]
+fn a_huge_value_cannot_be_passed() {
+    let sandbox = Sandbox::new();
+    for kernel in ["k(Big) {}", "k(Big *p, void (*f)(Big)) { f(*p); }", "k(Big (*f)()) { f(); }"] {
+        sandbox.write("k.hip", format!("struct Big {{ int a[1 << 30]; }};\n__global__ void {kernel}"));
+        let log = sandbox.log("rhipcc -fcuda-is-device -O0 -emit-llvm k.hip", 1);
+        assert!(log.starts_with("k.hip:2:"), "{log}");
+        assert_has(&log, "4 GiB or more cannot be passed");
+    }
+}

@@ -84,7 +84,7 @@ impl<'ctx> BodyCx<'_, 'ctx> {
         let hir::Signature { result, ref params, variadic } = *cx.program.types.signature(id);
         let convention = (cx.abi.device_convention)(cx, result, &self.argument_types(params, 0, args), params.len());
         let traits = Traits { fixed: variadic.then_some(params.len()), ..Traits::default() };
-        let signature = Rc::new(cx.signature(result, convention, traits));
+        let signature = Rc::new(cx.signature(result, convention, traits, self.expr(pointer).span));
         Target { pointer: self.scalar(pointer), signature, flags: FunctionFlags::empty() }
     }
 

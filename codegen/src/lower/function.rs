@@ -45,7 +45,7 @@ impl<'ctx> ModuleCx<'_, 'ctx> {
             is_c: !function.symbol.starts_with("_Z"),
             fixed: function.variadic.then_some(function.params.len()),
         };
-        self.signature(function.result, convention, traits)
+        self.signature(function.result, convention, traits, function.span)
     }
 
     /// Functions that are distinct in C++ may share a symbol, through `extern "C"` or an assembler name.

@@ -1,5 +1,6 @@
 //! A function's LLVM type, and the attributes of its parameters and result, which its calls repeat.
 
+use base::Span;
 use hir::{Quals, Ty, TypeKind};
 use llvm::ir::{Attribute, Slot, Type};
 
@@ -8,6 +9,8 @@ use crate::gpu::{Convention, Passing};
 
 /// LLVM's mask for the classes NaN and infinity.
 const NOT_FINITE: u64 = 0b10_0000_0111;
+/// LLVM has no parameters of this many bytes.
+const HUGE: u64 = 1 << 32;
 
 pub(super) struct Signature<'ctx> {
     pub convention: Convention<'ctx>,
@@ -28,8 +31,18 @@ pub(super) struct Traits {
 }
 
 impl<'ctx> ModuleCx<'_, 'ctx> {
-    pub(super) fn signature(&self, result: Ty, convention: Convention<'ctx>, traits: Traits) -> Signature<'ctx> {
+    pub(super) fn signature(
+        &self,
+        result: Ty,
+        convention: Convention<'ctx>,
+        traits: Traits,
+        span: Span,
+    ) -> Signature<'ctx> {
         let ir = self.ir;
+        let mut passed = convention.params.iter().map(|&(ty, _)| ty).chain([result]);
+        if passed.any(|ty| self.is_aggregate(ty) && self.size(ty) >= HUGE) {
+            self.error(span, "a value of 4 GiB or more cannot be passed or returned; use a pointer to it");
+        }
         let (mut params, mut attributes, mut restricted) = (Vec::new(), Vec::new(), Vec::new());
         let mut describe = |slot, list: Vec<_>| attributes.extend(list.into_iter().map(|attribute| (slot, attribute)));
         let aligned = |ty| ir.int_attribute("align", self.align(ty));
