@@ -4,6 +4,7 @@ use codegen::backend::Backend;
 use hir::gpu::{Target, Vendor};
 use inkwell::attributes::AttributeLoc;
 use inkwell::module::{FlagBehavior, Module};
+use inkwell::values::FunctionValue;
 use llvm::Session;
 
 const CODE_OBJECT_VERSION: &str = "amdhsa_code_object_version";
@@ -28,14 +29,10 @@ pub fn read<'s>(
     let (gpu, wave_size) = (target.gpu.name, target.wave_size);
     let other_wave = format!("+wavefrontsize{}", if wave_size == 64 { 32 } else { 64 });
     for function in module.get_functions() {
-        let attribute = |key| {
-            let attribute = function.get_string_attribute(AttributeLoc::Function, key)?;
-            Some(attribute.get_string_value().to_string_lossy().into_owned())
-        };
-        if let Some(other) = attribute("target-cpu").filter(|other| other != gpu) {
+        if let Some(other) = attribute(function, "target-cpu").filter(|other| other != gpu) {
             return Err(fail(format!("is for {other}, not {gpu}; pass --offload-arch={other}")));
         }
-        if attribute("target-features").is_some_and(|features| features.contains(&other_wave)) {
+        if attribute(function, "target-features").is_some_and(|features| features.contains(&other_wave)) {
             return Err(fail(format!("is not for waves of {wave_size} lanes; match its -mwavefrontsize64 setting")));
         }
     }
@@ -44,4 +41,9 @@ pub fn read<'s>(
         module.add_basic_value_flag(CODE_OBJECT_VERSION, FlagBehavior::Error, version);
     }
     Ok(module)
+}
+
+pub fn attribute(function: FunctionValue<'_>, key: &str) -> Option<String> {
+    let attribute = function.get_string_attribute(AttributeLoc::Function, key)?;
+    Some(attribute.get_string_value().to_string_lossy().into_owned())
 }

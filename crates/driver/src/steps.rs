@@ -3,10 +3,9 @@
 use analysis::options::Options;
 use codegen::backend;
 use hir::gpu::Target;
-use inkwell::attributes::AttributeLoc;
 use llvm::Session;
 
-use crate::{Outcome, bundle, cuda, run_step};
+use crate::{Outcome, bundle, cuda, foreign_ir, run_step};
 
 /// AMDGPU assembly to a relocatable object file, for the first target.
 pub fn assemble(options: &Options, name: &str, text: &[u8]) -> Outcome {
@@ -31,10 +30,7 @@ pub fn target_of(bytes: &[u8]) -> Option<Target> {
 fn bitcode_target(bitcode: &[u8]) -> Option<Target> {
     let session = Session::new(false);
     let module = session.load_lazily(c"", bitcode)?;
-    let attribute = |key| {
-        let attribute = module.get_functions().find_map(|f| f.get_string_attribute(AttributeLoc::Function, key))?;
-        Some(attribute.get_string_value().to_string_lossy().into_owned())
-    };
+    let attribute = |key| module.get_functions().find_map(|function| foreign_ir::attribute(function, key));
     let mut target = Target::parse(&attribute("target-cpu")?).ok()?;
     for feature in attribute("target-features").unwrap_or_default().split(',') {
         if let Some((sign, name @ ("xnack" | "sramecc" | "wavefrontsize64"))) = feature.split_at_checked(1) {
