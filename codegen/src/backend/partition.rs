@@ -13,7 +13,7 @@ use inkwell::values::GlobalValue;
 use llvm::ir::{Builder, Value};
 use llvm::{Session, lazy};
 
-/// Enough instructions to take some twenty times as long as setting a part up.
+/// Enough instructions that setting a part up costs little beside generating its code.
 const LEAST_SIZE: usize = 1000;
 /// Each part reads the declarations of the whole module.
 const MOST_PARTS: usize = 64;

@@ -104,7 +104,7 @@ fn define_read<'c>(ir: &Builder<'c>, machine: &TargetMachine) -> Value<'c> {
 }
 
 /// Makes a plain access of a masked one whose lanes are all on. They nearly always are under `if (i < n)`, and some CPUs
-/// take twenty times as long over a masked store, and do not prefetch for a masked load.
+/// take twenty times as long over a masked store, and stream memory at half the speed with masked loads.
 pub fn unmask_accesses(ir: &Builder<'_>, machine: &TargetMachine) {
     for masked in ir.functions() {
         let is_store = masked.name().starts_with("llvm.masked.store.");
